@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef COMMANDS_H
+#define COMMANDS_H
+
+#define NO_DEVICE \
+	"no device reports telemetry; load a GPU driver that does, or try drm_telemetry_sim"
+
+/* Each gets its own name as argv[0], and returns the exit status. */
+int cmd_list(int argc, char **argv);
+int cmd_get(int argc, char **argv);
+int cmd_watch(int argc, char **argv);
+
+#endif

@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: MIT
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "buf.h"
+#include "stop.h"
+
+/* Room for @more bytes and a NUL. */
+void buf_reserve(struct buf *buf, size_t more)
+{
+	if (more < buf->room - buf->len)
+		return;
+	buf->room = 2 * (buf->len + more) + 64;
+	buf->data = xreallocarray(buf->data, buf->room, 1);
+}
+
+void buf_free(struct buf *buf)
+{
+	free(buf->data);
+	*buf = (struct buf){};
+}
+
+void buf_printf(struct buf *buf, const char *fmt, ...)
+{
+	va_list args;
+	int len;
+
+	va_start(args, fmt);
+	len = vsnprintf(NULL, 0, fmt, args);
+	va_end(args);
+	buf_reserve(buf, len);
+	va_start(args, fmt);
+	buf->len += vsnprintf(buf->data + buf->len, len + 1, fmt, args);
+	va_end(args);
+}
+
+void buf_spaces(struct buf *buf, size_t count)
+{
+	buf_reserve(buf, count);
+	memset(buf->data + buf->len, ' ', count);
+	buf->len += count;
+}
+
+void buf_fixed(struct buf *buf, uint64_t value, unsigned int decimals)
+{
+	char digits[48], *end = digits + sizeof(digits), *at = end;
+
+	for (unsigned int place = 0; value || place <= decimals; place++) {
+		if (place && place == decimals)
+			*--at = '.';
+		*--at = (char)('0' + value % 10);
+		value /= 10;
+	}
+	buf_add(buf, at, end - at);
+}
+
+void buf_u64(struct buf *buf, uint64_t value)
+{
+	buf_fixed(buf, value, 0);
+}
+
+const char *buf_str(struct buf *buf)
+{
+	buf_reserve(buf, 0);
+	buf->data[buf->len] = '\0';
+	return buf->data;
+}
+
+int buf_write(struct buf *buf, int fd)
+{
+	size_t len = buf->len, done = 0;
+
+	buf->len = 0;
+	while (done < len) {
+		ssize_t n = write(fd, buf->data + done, len - done);
+
+		/* Whoever shares the descriptor may have made it non-blocking. */
+		if (n < 0 && errno == EAGAIN &&
+		    poll(&(struct pollfd){ .fd = fd, .events = POLLOUT }, 1, -1) > 0)
+			continue;
+		if (n >= 0)
+			done += n;
+		else if (errno != EINTR ||
+			 (stop_requested() && (!done || buf->data[done - 1] == '\n')))
+			return -1;
+	}
+	return 0;
+}
+
+static const char *remedy(int err)
+{
+	return err == ENOSPC || err == EDQUOT ? "; free some space or write elsewhere" : "";
+}
+
+void buf_print(struct buf *buf)
+{
+	if (!buf_write(buf, STDOUT_FILENO) || errno == EINTR)
+		return;
+	if (errno == EPIPE)
+		exit(EXIT_SUCCESS);
+	die("cannot write to standard output: %s%s", strerror(errno), remedy(errno));
+}
+
+/* Returns 0 or an errno, having closed @fd. */
+static int write_and_close(struct buf *buf, int fd)
+{
+	int err;
+
+	if (fd < 0)
+		return errno;
+	err = buf_write(buf, fd) ? errno : 0;
+	return close(fd) && !err ? errno : err;
+}
+
+static int replace(struct buf *buf, const char *path, mode_t mode)
+{
+	struct buf temp = {};
+	int fd, err;
+
+	/* Beside the target, with an ending that a collector of *.prom passes over. */
+	buf_printf(&temp, "%s.XXXXXX", path);
+	fd = mkostemp(temp.data, O_CLOEXEC);
+	err = write_and_close(buf, fd);
+	if (!err && (chmod(temp.data, mode) || rename(temp.data, path)))
+		err = errno;
+	if (err && fd >= 0)
+		unlink(temp.data);
+	buf_free(&temp);
+	return err;
+}
+
+int buf_save(struct buf *buf, const char *path)
+{
+	mode_t mask = umask(0);
+	struct stat old;
+	int err;
+
+	umask(mask);
+	if (stat(path, &old)) {
+		err = replace(buf, path, 0666 & ~mask);
+	} else if (!S_ISREG(old.st_mode) || !strncmp(path, "/dev/std", 8)) {
+		/* A device or a pipe is written to, never replaced. */
+		err = write_and_close(buf, open(path, O_WRONLY | O_APPEND | O_CLOEXEC));
+	} else {
+		char *target = realpath(path, NULL);
+
+		err = target ? replace(buf, target, old.st_mode & 0777) : errno;
+		free(target);
+	}
+	return err ? fail("cannot write %s: %s%s", path, strerror(err), remedy(err)) : 0;
+}

@@ -1,0 +1,212 @@
+// SPDX-License-Identifier: MIT
+#include <math.h>
+#include <stdlib.h>
+
+#include "field.h"
+#include "text.h"
+
+#define LINE_BOTH (LINE_SAMPLE | LINE_DEVICE)
+
+#define ROW(member)	#member, offsetof(struct row, member), SCOPE_ROW
+#define DEVICE(member)	#member, offsetof(struct device, member), SCOPE_DEVICE
+#define SAMPLE(member)	#member, offsetof(struct sample, member), SCOPE_SAMPLE
+#define ENGINE(member)	#member, offsetof(struct engine, member), SCOPE_ENGINE
+#define REGION(member)	#member, offsetof(struct region, member), SCOPE_REGION
+
+/* These names are for ever. A new field goes last in its group. */
+const struct field all_fields[] = {
+	{ ROW(type),			KIND_TEXT,	LINE_BOTH },
+	{ "device", offsetof(struct device, name), SCOPE_DEVICE, KIND_TEXT, LINE_BOTH },
+	{ DEVICE(bus_id),		KIND_TEXT,	LINE_BOTH },
+	{ DEVICE(driver),		KIND_TEXT,	LINE_BOTH },
+	{ DEVICE(primary_minor),	KIND_NUMBER,	LINE_DEVICE },
+	{ DEVICE(render_minor),		KIND_NUMBER,	LINE_DEVICE },
+	{ DEVICE(accel_minor),		KIND_NUMBER,	LINE_DEVICE },
+	{ ROW(reports_load),		KIND_FLAG,	LINE_DEVICE },
+	{ SAMPLE(seq),			KIND_NUMBER,	LINE_SAMPLE },
+	{ "time", offsetof(struct sample, time_ns), SCOPE_SAMPLE, KIND_TIME, LINE_SAMPLE },
+	{ SAMPLE(timestamp_ns),		KIND_NUMBER,	LINE_SAMPLE },
+	{ SAMPLE(suspended),		KIND_FLAG,	LINE_SAMPLE },
+	{ SAMPLE(load_percent),		KIND_PERCENT,	LINE_SAMPLE },
+	{ SAMPLE(window_ns),		KIND_NUMBER,	LINE_SAMPLE },
+	{ SAMPLE(window_busy_ns),	KIND_NUMBER,	LINE_SAMPLE },
+	{ SAMPLE(window_idle_ns),	KIND_NUMBER,	LINE_SAMPLE },
+	{ SAMPLE(busy_ns),		KIND_NUMBER,	LINE_SAMPLE },
+	{ SAMPLE(busy_cycles),		KIND_NUMBER,	LINE_SAMPLE },
+	{ SAMPLE(freq_hz),		KIND_NUMBER,	LINE_SAMPLE },
+	{ SAMPLE(freq_limit_hz),	KIND_NUMBER,	LINE_SAMPLE },
+	{ DEVICE(freq_min_hz),		KIND_NUMBER,	LINE_DEVICE },
+	{ DEVICE(freq_max_hz),		KIND_NUMBER,	LINE_BOTH },
+	{ DEVICE(period_ns),		KIND_NUMBER,	LINE_BOTH },
+
+	{ ENGINE(load_percent),		KIND_PERCENT,	LINE_SAMPLE },
+	{ ENGINE(capacity),		KIND_NUMBER,	LINE_BOTH },
+	{ ENGINE(window_busy_ns),	KIND_NUMBER,	LINE_SAMPLE },
+	{ ENGINE(busy_ns),		KIND_NUMBER,	LINE_SAMPLE },
+
+	{ REGION(used_bytes),		KIND_NUMBER,	LINE_SAMPLE },
+	{ REGION(total_bytes),		KIND_NUMBER,	LINE_BOTH },
+	{}
+};
+
+const char *scope_group(enum scope scope)
+{
+	if (scope == SCOPE_ENGINE)
+		return "engines";
+	return scope == SCOPE_REGION ? "regions" : NULL;
+}
+
+const char *scope_part(enum scope scope, const struct sample *sample, size_t index)
+{
+	if (scope == SCOPE_ENGINE)
+		return index < sample->n_engines ? sample->engines[index].name : NULL;
+	return index < sample->n_regions ? sample->regions[index].name : NULL;
+}
+
+void columns_add(struct columns *columns, const struct field *field, const char *part)
+{
+	struct column *column;
+
+	for (size_t i = 0; i < columns->count; i++)
+		if (columns->at[i].field == field && !strcmp(columns->at[i].part, part))
+			return;
+	columns->at = xreallocarray(columns->at, columns->count + 1, sizeof(*column));
+	column = &columns->at[columns->count++];
+	*column = (struct column){ .field = field };
+	memcpy(column->part, part, strnlen(part, NAME_SIZE - 1));
+}
+
+/* @path is FIELD, GROUP, GROUP.PART or GROUP.PART.FIELD, and is cut up here. */
+static bool add_path(struct columns *columns, enum line line, char *path)
+{
+	const char *first = strsep(&path, ".");
+	const char *part = strsep(&path, ".");
+	bool found = false;
+
+	if (part && (!*part || strlen(part) >= NAME_SIZE))
+		return false;
+	for (const struct field *field = all_fields; field->name; field++) {
+		const char *group = scope_group(field->scope);
+
+		if (!(field->lines & line) || strcmp(first, group ?: field->name) != 0)
+			continue;
+		if (group ? path && strcmp(path, field->name) != 0 : !!part)
+			continue;
+		columns_add(columns, field, part && strcmp(part, "*") != 0 ? part : "");
+		found = true;
+	}
+	return found;
+}
+
+static int fail_unknown(enum line line, const char *path, int len)
+{
+	struct buf valid = {};
+
+	for (const struct field *field = all_fields; field->name; field++) {
+		if (!(field->lines & line))
+			continue;
+		buf_puts(&valid, valid.len ? ", " : "");
+		if (scope_group(field->scope))
+			buf_printf(&valid, "%s.NAME.", scope_group(field->scope));
+		buf_puts(&valid, field->name);
+	}
+	fail("unknown field '%.*s'; choose from %s", len, path, buf_str(&valid));
+	buf_free(&valid);
+	return -1;
+}
+
+int columns_parse(struct columns *columns, enum line line, const char *paths)
+{
+	if (!paths) {
+		for (const struct field *field = all_fields; field->name; field++)
+			if (field->lines & line)
+				columns_add(columns, field, "");
+		return 0;
+	}
+
+	do {
+		size_t len;
+		char *path;
+		bool found;
+
+		paths += strspn(paths, " ");
+		len = strcspn(paths, ",");
+		path = memcpy(xzalloc(len + 1), paths, len);
+		/* jq's way to write a path starts with a dot. */
+		found = add_path(columns, line, path + (*path == '.'));
+		free(path);
+		if (!found)
+			return fail_unknown(line, paths, (int)len);
+		paths += len;
+	} while (*paths++);
+	return 0;
+}
+
+static const void *holder(enum scope scope, const char *part, const struct row *row)
+{
+	switch (scope) {
+	case SCOPE_ROW:
+		return row;
+	case SCOPE_DEVICE:
+		return row->device;
+	case SCOPE_SAMPLE:
+		return row->sample;
+	case SCOPE_ENGINE:
+		return sample_engine(row->sample, part);
+	default:
+		return sample_region(row->sample, part);
+	}
+}
+
+static bool is_known(enum kind kind, const void *value)
+{
+	switch (kind) {
+	case KIND_TEXT:
+		return *(const char *const *)value;
+	case KIND_PERCENT:
+		return !isnan(*(const double *)value);
+	case KIND_FLAG:
+		return true;
+	default:
+		return *(const uint64_t *)value != UNKNOWN;
+	}
+}
+
+void field_print(struct buf *buf, const struct field *field, const char *part,
+		 const struct row *row, enum format format)
+{
+	static const struct {
+		const char *unknown, *quote;
+		void (*text)(struct buf *buf, const char *text);
+	} styles[] = {
+		[FORMAT_TABLE] = { "-", "", text_terminal },
+		[FORMAT_JSON] = { "null", "\"", text_json },
+		[FORMAT_CSV] = { "", "", text_csv },
+	};
+	const char *base = holder(field->scope, part, row);
+	const void *value = base ? base + field->offset : NULL;
+
+	if (!value || !is_known(field->kind, value)) {
+		buf_puts(buf, styles[format].unknown);
+		return;
+	}
+	switch (field->kind) {
+	case KIND_TEXT:
+		styles[format].text(buf, *(const char *const *)value);
+		break;
+	case KIND_NUMBER:
+		buf_u64(buf, *(const uint64_t *)value);
+		break;
+	case KIND_PERCENT:
+		text_tenths(buf, *(const double *)value);
+		break;
+	case KIND_FLAG:
+		buf_puts(buf, *(const bool *)value ? "true" : "false");
+		break;
+	case KIND_TIME:
+		buf_puts(buf, styles[format].quote);
+		text_time(buf, *(const uint64_t *)value);
+		buf_puts(buf, styles[format].quote);
+		break;
+	}
+}

@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: MIT */
+/* The one table of fields behind the table, JSON, CSV and --fields. */
+#ifndef FIELD_H
+#define FIELD_H
+
+#include "buf.h"
+#include "sample.h"
+
+enum format {
+	FORMAT_TABLE,
+	FORMAT_JSON,
+	FORMAT_CSV,
+};
+
+/* The kinds of line, as bits. */
+enum line {
+	LINE_SAMPLE = 1 << 0,
+	LINE_DEVICE = 1 << 1,
+};
+
+/* The struct that holds a field. */
+enum scope {
+	SCOPE_ROW,
+	SCOPE_DEVICE,
+	SCOPE_SAMPLE,
+	SCOPE_ENGINE,
+	SCOPE_REGION,
+};
+
+enum kind {
+	KIND_TEXT,
+	KIND_NUMBER,
+	KIND_PERCENT,
+	KIND_FLAG,
+	KIND_TIME,
+};
+
+/* What one line is made from. */
+struct row {
+	const char *type;
+	bool reports_load;
+	const struct device *device;
+	const struct sample *sample;
+};
+
+struct field {
+	const char *name;
+	size_t offset;
+	enum scope scope;
+	enum kind kind;
+	unsigned int lines;
+};
+
+/* In the order of a full line; ends with a NULL name. */
+extern const struct field all_fields[];
+
+/* A field, and for that of an engine or a region, which one. */
+struct column {
+	const struct field *field;
+	char part[NAME_SIZE];		/* empty: each that there is */
+};
+
+struct columns {
+	struct column *at;
+	size_t count;
+};
+
+/* "engines" or "regions"; NULL for a scope without parts. */
+const char *scope_group(enum scope scope);
+
+/* The name of @sample's engine or region @index, or NULL past the last. */
+const char *scope_part(enum scope scope, const struct sample *sample, size_t index);
+
+/* Add a column, unless it is there. */
+void columns_add(struct columns *columns, const struct field *field, const char *part);
+
+/* Add the columns that a list of JSON paths names, or all for NULL. Returns 0 or fail(). */
+int columns_parse(struct columns *columns, enum line line, const char *paths);
+
+/* Add the value of @field, or of that of the engine or region @part, in @format. */
+void field_print(struct buf *buf, const struct field *field, const char *part,
+		 const struct row *row, enum format format);
+
+#endif

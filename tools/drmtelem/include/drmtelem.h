@@ -1,0 +1,383 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef DRMTELEM_H
+#define DRMTELEM_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/**
+ * DOC: Overview
+ *
+ * libdrmtelem reads the load, frequency and memory use of DRM devices from the
+ * kernel's drm-telemetry netlink family. It opens no device node, wakes no
+ * device, never prints and never exits.
+ *
+ * A function that can fail returns 0 or a negative errno, and leaves a sentence
+ * in drmtelem_error(). These have a meaning of their own:
+ *
+ * - ``-EPROTONOSUPPORT``: the kernel has no drm-telemetry family.
+ * - ``-EPERM``: the parameter drm.telemetry_access refuses the caller.
+ * - ``-ENODEV``: the device is gone.
+ *
+ * A context, with all that comes from it, is for one thread at a time.
+ * Contexts share nothing.
+ *
+ * Numbers are read by key. A number that the device does not report, or whose
+ * key is newer than the library, is DRMTELEM_UNKNOWN.
+ */
+
+#define DRMTELEM_UNKNOWN UINT64_MAX
+
+struct drmtelem;
+struct drmtelem_device;
+struct drmtelem_sample;
+struct drmtelem_event;
+
+/**
+ * drmtelem_new() - Make a context
+ *
+ * It has no devices until drmtelem_scan() or drmtelem_subscribe().
+ *
+ * Return: the context, or NULL when out of memory.
+ */
+struct drmtelem *drmtelem_new(void);
+
+/**
+ * drmtelem_free() - Free a context with its devices, samples and events
+ * @ctx: the context, or NULL
+ */
+void drmtelem_free(struct drmtelem *ctx);
+
+/**
+ * drmtelem_error() - Explain the last failure
+ * @ctx: the context
+ *
+ * Return: one line without a newline, with the kernel's reason if it gave one.
+ */
+const char *drmtelem_error(const struct drmtelem *ctx);
+
+/**
+ * drmtelem_scan() - Bring the list of devices up to date
+ * @ctx: the context
+ *
+ * The list is never partial. A device that is still there keeps its address.
+ * One that is gone is freed: at once, or in a subscribed context after its
+ * DRMTELEM_EVENT_REMOVED. A subscriber need not call this.
+ *
+ * Return: 0 or a negative errno; -EBUSY if devices kept coming and going.
+ */
+int drmtelem_scan(struct drmtelem *ctx);
+
+/**
+ * drmtelem_device_at() - Walk the list of devices
+ * @ctx: the context
+ * @index: counts from 0, in the order of the devices' ids
+ *
+ * Return: the device, or NULL past the last.
+ */
+struct drmtelem_device *drmtelem_device_at(const struct drmtelem *ctx, size_t index);
+
+/**
+ * enum drmtelem_device_key - The numbers that describe a device
+ * @DRMTELEM_DEVICE_ID: the kernel's id, which is new each time it is plugged in
+ * @DRMTELEM_DEVICE_PRIMARY_MINOR: the N of /dev/dri/cardN
+ * @DRMTELEM_DEVICE_RENDER_MINOR: the N of /dev/dri/renderDN
+ * @DRMTELEM_DEVICE_ACCEL_MINOR: the N of /dev/accel/accelN
+ * @DRMTELEM_DEVICE_PERIOD_NS: the nominal length of a window
+ * @DRMTELEM_DEVICE_FREQ_MIN_HZ: the hardware's lowest frequency
+ * @DRMTELEM_DEVICE_FREQ_MAX_HZ: the hardware's highest frequency
+ */
+enum drmtelem_device_key {
+	DRMTELEM_DEVICE_ID = 1,
+	DRMTELEM_DEVICE_PRIMARY_MINOR,
+	DRMTELEM_DEVICE_RENDER_MINOR,
+	DRMTELEM_DEVICE_ACCEL_MINOR,
+	DRMTELEM_DEVICE_PERIOD_NS,
+	DRMTELEM_DEVICE_FREQ_MIN_HZ,
+	DRMTELEM_DEVICE_FREQ_MAX_HZ,
+};
+
+/**
+ * drmtelem_device_get() - Read one of a device's numbers
+ * @dev: the device
+ * @key: which one
+ *
+ * Return: the number, or DRMTELEM_UNKNOWN.
+ */
+uint64_t drmtelem_device_get(const struct drmtelem_device *dev, enum drmtelem_device_key key);
+
+/**
+ * drmtelem_device_name() - Name a device after its first node
+ * @dev: the device
+ *
+ * Return: a name such as "card0", "renderD128" or "accel0"; never NULL.
+ */
+const char *drmtelem_device_name(const struct drmtelem_device *dev);
+
+/**
+ * drmtelem_device_driver() - Name a device's driver
+ * @dev: the device
+ *
+ * Return: the name as the driver gave it, which may hold any byte; or NULL.
+ */
+const char *drmtelem_device_driver(const struct drmtelem_device *dev);
+
+/**
+ * drmtelem_device_bus_id() - Name a device's parent
+ * @dev: the device
+ *
+ * Return: a name such as "0000:03:00.0", which outlasts a replug; or NULL.
+ */
+const char *drmtelem_device_bus_id(const struct drmtelem_device *dev);
+
+/**
+ * drmtelem_device_set_data() - Attach the caller's own pointer to a device
+ * @dev: the device
+ * @data: anything; the library neither reads nor frees it
+ */
+void drmtelem_device_set_data(struct drmtelem_device *dev, void *data);
+
+/**
+ * drmtelem_device_data() - Fetch what drmtelem_device_set_data() attached
+ * @dev: the device
+ *
+ * Return: the pointer, which starts as NULL.
+ */
+void *drmtelem_device_data(const struct drmtelem_device *dev);
+
+/**
+ * drmtelem_query() - Get a device's last window and its present memory use
+ * @dev: the device
+ * @sample: set to the answer, which lasts until the context's next call to
+ *	    drmtelem_query(), drmtelem_query_load() or drmtelem_read()
+ *
+ * The window can be very short, or very long if nobody has looked for a while.
+ * On a suspended device it is the sleep so far.
+ *
+ * Return: 0 or a negative errno.
+ */
+int drmtelem_query(struct drmtelem_device *dev, const struct drmtelem_sample **sample);
+
+/**
+ * drmtelem_query_load() - Get a device's load since the caller last asked
+ * @dev: the device
+ * @percent: set as by drmtelem_sample_load()
+ *
+ * The load comes from the totals, so no busy time between two calls is missed.
+ * The first call, and one that finds no new window, gives the last window's.
+ *
+ * Return: 0 or a negative errno.
+ */
+int drmtelem_query_load(struct drmtelem_device *dev, double *percent);
+
+/**
+ * enum drmtelem_sample_key - The numbers in a sample
+ * @DRMTELEM_SAMPLE_SEQ: rises by one with each window
+ * @DRMTELEM_SAMPLE_TIMESTAMP_NS: the window's end, on CLOCK_MONOTONIC of the
+ *	initial time namespace
+ * @DRMTELEM_SAMPLE_SUSPENDED: 1 if the device was suspended then, else 0
+ * @DRMTELEM_SAMPLE_WINDOW_NS: the window's length
+ * @DRMTELEM_SAMPLE_WINDOW_BUSY_NS: busy time in the window
+ * @DRMTELEM_SAMPLE_BUSY_NS: total busy time
+ * @DRMTELEM_SAMPLE_BUSY_CYCLES: total busy time, times the clock that it ran at
+ * @DRMTELEM_SAMPLE_FREQ_HZ: the clock just before the window's end
+ * @DRMTELEM_SAMPLE_FREQ_LIMIT_HZ: the highest frequency allowed at present
+ *
+ * The first four are always known.
+ */
+enum drmtelem_sample_key {
+	DRMTELEM_SAMPLE_SEQ = 1,
+	DRMTELEM_SAMPLE_TIMESTAMP_NS,
+	DRMTELEM_SAMPLE_SUSPENDED,
+	DRMTELEM_SAMPLE_WINDOW_NS,
+	DRMTELEM_SAMPLE_WINDOW_BUSY_NS,
+	DRMTELEM_SAMPLE_BUSY_NS,
+	DRMTELEM_SAMPLE_BUSY_CYCLES,
+	DRMTELEM_SAMPLE_FREQ_HZ,
+	DRMTELEM_SAMPLE_FREQ_LIMIT_HZ,
+};
+
+/**
+ * drmtelem_sample_get() - Read one of a sample's numbers
+ * @sample: the sample
+ * @key: which one
+ *
+ * Return: the number, or DRMTELEM_UNKNOWN.
+ */
+uint64_t drmtelem_sample_get(const struct drmtelem_sample *sample, enum drmtelem_sample_key key);
+
+/**
+ * drmtelem_sample_load() - Work out the load in a sample's window
+ * @sample: the sample
+ *
+ * Return: the device-wide load if there is one, else the busiest engine's, from
+ * 0 to 100; NaN if the device reports neither or the window is empty.
+ */
+double drmtelem_sample_load(const struct drmtelem_sample *sample);
+
+/**
+ * enum drmtelem_engine_key - The numbers of an engine
+ * @DRMTELEM_ENGINE_CAPACITY: how many units busy time is summed over; at least 1
+ * @DRMTELEM_ENGINE_WINDOW_BUSY_NS: busy time in the window
+ * @DRMTELEM_ENGINE_BUSY_NS: total busy time
+ */
+enum drmtelem_engine_key {
+	DRMTELEM_ENGINE_CAPACITY = 1,
+	DRMTELEM_ENGINE_WINDOW_BUSY_NS,
+	DRMTELEM_ENGINE_BUSY_NS,
+};
+
+/**
+ * drmtelem_engine_name() - Walk a sample's engines
+ * @sample: the sample
+ * @index: counts from 0
+ *
+ * Return: the engine's name in fdinfo, or NULL past the last.
+ */
+const char *drmtelem_engine_name(const struct drmtelem_sample *sample, size_t index);
+
+/**
+ * drmtelem_engine_get() - Read one of an engine's numbers
+ * @sample: the sample
+ * @index: as for drmtelem_engine_name()
+ * @key: which number
+ *
+ * Return: the number, or DRMTELEM_UNKNOWN.
+ */
+uint64_t drmtelem_engine_get(const struct drmtelem_sample *sample, size_t index,
+			     enum drmtelem_engine_key key);
+
+/**
+ * enum drmtelem_region_key - The numbers of a memory region
+ * @DRMTELEM_REGION_USED_BYTES: bytes in use; regions may overlap, so never sum them
+ * @DRMTELEM_REGION_TOTAL_BYTES: the region's size, which may change
+ */
+enum drmtelem_region_key {
+	DRMTELEM_REGION_USED_BYTES = 1,
+	DRMTELEM_REGION_TOTAL_BYTES,
+};
+
+/**
+ * drmtelem_region_name() - Walk a sample's memory regions
+ * @sample: the sample
+ * @index: counts from 0
+ *
+ * Return: the region's name in fdinfo, or NULL past the last.
+ */
+const char *drmtelem_region_name(const struct drmtelem_sample *sample, size_t index);
+
+/**
+ * drmtelem_region_get() - Read one of a region's numbers
+ * @sample: the sample
+ * @index: as for drmtelem_region_name()
+ * @key: which number
+ *
+ * Return: the number, or DRMTELEM_UNKNOWN.
+ */
+uint64_t drmtelem_region_get(const struct drmtelem_sample *sample, size_t index,
+			     enum drmtelem_region_key key);
+
+/**
+ * enum drmtelem_subscription - What to hear of, besides hotplug
+ * @DRMTELEM_SUBSCRIBE_SAMPLES: every window of every device
+ */
+enum drmtelem_subscription {
+	DRMTELEM_SUBSCRIBE_SAMPLES = 1 << 0,
+};
+
+/**
+ * drmtelem_subscribe() - List the devices and follow them from now on
+ * @ctx: a context that is not yet subscribed
+ * @flags: 0 for hotplug only, or DRMTELEM_SUBSCRIBE_SAMPLES
+ *
+ * The devices that are there on return get no DRMTELEM_EVENT_ADDED. With
+ * samples, each device's first comes promptly even if it sleeps, because the
+ * library asks for it. The subscription outlasts a reload of drm.ko.
+ *
+ * Return: 0 or a negative errno.
+ */
+int drmtelem_subscribe(struct drmtelem *ctx, unsigned int flags);
+
+/**
+ * drmtelem_fd() - Get the descriptor to poll for events
+ * @ctx: the context
+ *
+ * Not every event makes it readable: call drmtelem_read() with a timeout of 0
+ * until that gives -EAGAIN, and only then poll.
+ *
+ * Return: the descriptor, which stays the same; -1 before drmtelem_subscribe().
+ */
+int drmtelem_fd(const struct drmtelem *ctx);
+
+/**
+ * drmtelem_read() - Get the next event
+ * @ctx: a subscribed context
+ * @timeout_ms: how long to wait: 0 for not at all, -1 for ever
+ * @event: set to the event, which lasts until the next drmtelem_read()
+ *
+ * With a timeout of 0 or -1, a sample costs one system call and no allocation.
+ * The context stays usable after any error.
+ *
+ * Return: 0; -EAGAIN when the time is up; -EINTR after a signal; -EPERM as soon
+ * as access is withdrawn, and for as long as it is; or another negative errno.
+ */
+int drmtelem_read(struct drmtelem *ctx, int timeout_ms, const struct drmtelem_event **event);
+
+/**
+ * enum drmtelem_event_type - What happened; skip the types that you do not know
+ * @DRMTELEM_EVENT_SAMPLE: a window ended
+ * @DRMTELEM_EVENT_ADDED: the device was plugged in
+ * @DRMTELEM_EVENT_REMOVED: the device is gone; the next drmtelem_read() frees it
+ * @DRMTELEM_EVENT_CHANGED: one of the device's numbers changed
+ * @DRMTELEM_EVENT_LOST: windows were missed; the device's next sample follows,
+ *	and its totals include them
+ */
+enum drmtelem_event_type {
+	DRMTELEM_EVENT_SAMPLE = 1,
+	DRMTELEM_EVENT_ADDED,
+	DRMTELEM_EVENT_REMOVED,
+	DRMTELEM_EVENT_CHANGED,
+	DRMTELEM_EVENT_LOST,
+};
+
+/**
+ * drmtelem_event_get_type() - Tell what happened
+ * @event: the event
+ *
+ * Return: the type.
+ */
+enum drmtelem_event_type drmtelem_event_get_type(const struct drmtelem_event *event);
+
+/**
+ * drmtelem_event_device() - Tell which device an event is about
+ * @event: the event
+ *
+ * Return: the device; never NULL.
+ */
+struct drmtelem_device *drmtelem_event_device(const struct drmtelem_event *event);
+
+/**
+ * drmtelem_event_sample() - Get the sample of a DRMTELEM_EVENT_SAMPLE
+ * @event: the event
+ *
+ * Return: the sample, which lasts as long as the event; NULL for other types.
+ */
+const struct drmtelem_sample *drmtelem_event_sample(const struct drmtelem_event *event);
+
+/**
+ * drmtelem_event_lost() - Count the windows of a DRMTELEM_EVENT_LOST
+ * @event: the event
+ *
+ * Return: exactly how many were missed; 0 for other types.
+ */
+uint64_t drmtelem_event_lost(const struct drmtelem_event *event);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* DRMTELEM_H */

@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: MIT
+/* Questions to the kernel, and its answers. */
+#include <errno.h>
+#include <string.h>
+#include <sys/socket.h>
+
+#include <netlink/genl/genl.h>
+#include <netlink/msg.h>
+
+#include "drm_telemetry.h"
+#include "internal.h"
+
+#define REQUEST_SIZE	64
+#define DUMP_TRIES	100
+
+static int connect_once(struct drmtelem *ctx)
+{
+	int on = 1, err;
+
+	if (ctx->requests.sock)
+		return 0;
+	err = dt_channel_open(ctx, &ctx->requests);
+	if (err)
+		return err;
+	if (!setsockopt(nl_socket_get_fd(ctx->requests.sock), SOL_NETLINK, NETLINK_EXT_ACK,
+			&on, sizeof(on)))
+		return 0;
+	err = dt_fail_errno(ctx, -errno, "ask for extended acks");
+	dt_channel_close(&ctx->requests);
+	return err;
+}
+
+/* Send a request with one attribute, or without @value a dump. No ack is asked for. */
+static int send_request(struct drmtelem *ctx, uint16_t family_id, uint8_t cmd, int attr,
+			const void *value, int size)
+{
+	int flags = NLM_F_REQUEST | (value ? 0 : NLM_F_DUMP);
+	struct nl_msg *msg;
+	int err;
+
+	err = connect_once(ctx);
+	if (err)
+		return err;
+	msg = nlmsg_alloc_size(REQUEST_SIZE);
+	if (!msg ||
+	    !genlmsg_put(msg, NL_AUTO_PORT, ++ctx->request_seq, family_id, 0, flags, cmd,
+			 DRM_TELEMETRY_FAMILY_VERSION) ||
+	    (value && nla_put(msg, attr, size, value)))
+		err = -ENOMEM;
+	else if (nl_send(ctx->requests.sock, msg) < 0)
+		err = -errno;
+	nlmsg_free(msg);
+	return err ? dt_fail_errno(ctx, err, "send a request to the kernel") : 0;
+}
+
+/* Get the next message of kind @wanted, or the status, that answers the last request. */
+static int receive(struct drmtelem *ctx, enum dt_kind wanted)
+{
+	const struct dt_message *msg = &ctx->requests.msg;
+	int err;
+
+	do {
+		err = dt_channel_next(&ctx->requests, ctx->family.id, 0);
+		if (err && err != -EINTR) {
+			/* A new socket is the only way out of the middle of a dump. */
+			dt_channel_close(&ctx->requests);
+			return dt_fail_errno(ctx, err, "read the kernel's reply");
+		}
+	} while (err || msg->seq != ctx->request_seq ||
+		 (msg->kind != wanted && msg->kind != DT_STATUS));
+
+	if (msg->kind != DT_STATUS || !msg->error)
+		return 0;
+	/* Both the controller and a stale family id say so when drm.ko is not there. */
+	if (msg->error == -ENOENT)
+		return dt_fail(ctx, -EPROTONOSUPPORT,
+			       "this kernel has no " DRM_TELEMETRY_FAMILY_NAME " netlink family");
+	if (msg->extack)
+		return dt_fail(ctx, msg->error, "%s", msg->extack);
+	return dt_fail_errno(ctx, msg->error, "get an answer from the kernel");
+}
+
+static int receive_one(struct drmtelem *ctx, enum dt_kind wanted)
+{
+	int err = receive(ctx, wanted);
+
+	if (!err && ctx->requests.msg.kind != wanted)
+		return dt_fail(ctx, -EBADMSG, "the kernel's reply is empty");
+	return err;
+}
+
+/* One round trip, where libnl takes one for the family and one for each group. */
+int dt_request_family(struct drmtelem *ctx)
+{
+	return send_request(ctx, GENL_ID_CTRL, CTRL_CMD_GETFAMILY, CTRL_ATTR_FAMILY_NAME,
+			    DRM_TELEMETRY_FAMILY_NAME, sizeof(DRM_TELEMETRY_FAMILY_NAME)) ?:
+	       receive_one(ctx, DT_FAMILY);
+}
+
+int dt_request_one(struct drmtelem *ctx, uint8_t cmd, uint32_t id)
+{
+	bool sample = cmd == DRM_TELEMETRY_CMD_SAMPLE_GET;
+	int attr = sample ? DRM_TELEMETRY_A_SAMPLE_ID : DRM_TELEMETRY_A_DEV_ID;
+	int err = -EPROTONOSUPPORT;
+
+	if (ctx->family.id)
+		err = send_request(ctx, ctx->family.id, cmd, attr, &id, sizeof(id)) ?:
+		      receive_one(ctx, sample ? DT_SAMPLE : DT_DEVICE);
+	if (err == -EPROTONOSUPPORT)
+		return dt_fail(ctx, -ENODEV, "the device is gone, and so is drm.ko");
+	return err;
+}
+
+/* Returns 1 if devices came or went meanwhile. */
+static int dump_devices(struct drmtelem *ctx, struct dt_devices *found)
+{
+	const struct dt_message *msg = &ctx->requests.msg;
+	struct drmtelem_device *dev;
+	bool interrupted = false;
+	int err;
+
+	err = send_request(ctx, ctx->family.id, DRM_TELEMETRY_CMD_DEV_GET, 0, NULL, 0);
+	while (!err) {
+		err = receive(ctx, DT_DEVICE);
+		if (err)
+			break;
+		interrupted |= msg->interrupted;
+		if (msg->kind == DT_STATUS)
+			return interrupted;
+
+		dev = dt_device_new(ctx, &msg->device);
+		if (!dev || dt_devices_insert(found, dev)) {
+			dt_device_free(dev);
+			dt_channel_close(&ctx->requests);
+			return dt_fail_errno(ctx, -ENOMEM, "list the devices");
+		}
+	}
+	return err;
+}
+
+int dt_request_devices(struct drmtelem *ctx, struct dt_devices *found)
+{
+	for (int i = 0; i < DUMP_TRIES; i++) {
+		int ret = dump_devices(ctx, found);
+
+		if (ret)
+			dt_devices_clear(found);
+		if (ret <= 0)
+			return ret;
+	}
+	return dt_fail(ctx, -EBUSY, "devices came or went during each of %d tries to list them",
+		       DUMP_TRIES);
+}
+
+int drmtelem_query(struct drmtelem_device *dev, const struct drmtelem_sample **sample)
+{
+	int err;
+
+	/* After a reload of drm.ko, the id of a removed device may be another's. */
+	if (dt_devices_find(&dev->ctx->devices, dev->value[DRMTELEM_DEVICE_ID]) != dev)
+		return dt_fail(dev->ctx, -ENODEV, "the device is gone");
+	err = dt_request_one(dev->ctx, DRM_TELEMETRY_CMD_SAMPLE_GET,
+			     dev->value[DRMTELEM_DEVICE_ID]);
+	if (!err)
+		*sample = &dev->ctx->requests.msg.sample;
+	return err;
+}
+
+int drmtelem_query_load(struct drmtelem_device *dev, double *percent)
+{
+	uint64_t then = dev->asked.value[DRMTELEM_SAMPLE_TIMESTAMP_NS];
+	const struct drmtelem_sample *sample;
+	bool moved;
+	int err;
+
+	err = drmtelem_query(dev, &sample);
+	if (err)
+		return err;
+	moved = then && sample->value[DRMTELEM_SAMPLE_TIMESTAMP_NS] > then;
+	*percent = dt_sample_load_since(sample, moved ? &dev->asked : NULL);
+	dt_sample_swap(&dev->asked, &dev->ctx->requests.msg.sample);
+	return 0;
+}

@@ -1,0 +1,293 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Notifications to events.
+ *
+ * The kernel reports an overrun ahead of the older messages that it did queue,
+ * and drops all new ones until those are read. So the subscriber drains the
+ * socket first, and then catches up: it lists the devices, and asks each for a
+ * sample unless one arrives by itself. Loss is counted from the gap in seq.
+ */
+#include <errno.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <time.h>
+
+#include <linux/genetlink.h>
+#include <netlink/netlink.h>
+
+#include "drm_telemetry.h"
+#include "internal.h"
+
+/* libnl's 32 KiB would not hold one window of 64 devices. net.core.rmem_max caps this. */
+#define RECEIVE_BUFFER (1 << 20)
+
+/* The kernel fixes the id of the controller's "notify" group: see genetlink.c. */
+#define CTRL_NOTIFY_GROUP GENL_ID_CTRL
+
+static int join(struct drmtelem *ctx, uint32_t group)
+{
+	if (nl_socket_add_membership(ctx->events.sock, (int)group))
+		return dt_fail_errno(ctx, -errno, "join a multicast group");
+	return 0;
+}
+
+/* Join before listing, so that no device slips between the two. */
+static int catch_up(struct drmtelem *ctx)
+{
+	int err = dt_hotplug_resolve(ctx);
+
+	if (!err && ctx->joined_id != ctx->family.id) {
+		err = join(ctx, ctx->family.mgmt_group);
+		if (!err && ctx->wants_samples)
+			err = join(ctx, ctx->family.sample_group);
+		if (!err)
+			ctx->joined_id = ctx->family.id;
+	}
+	if (!err)
+		err = dt_hotplug_list(ctx);
+	if (err)
+		return err;
+
+	for (size_t i = 0; i < ctx->devices.count; i++)
+		ctx->devices.at[i]->unheard = true;
+	ctx->any_unheard = ctx->wants_samples;
+	return 0;
+}
+
+int drmtelem_subscribe(struct drmtelem *ctx, unsigned int flags)
+{
+	int err;
+
+	if (flags & ~DRMTELEM_SUBSCRIBE_SAMPLES)
+		return dt_fail(ctx, -EINVAL, "unknown subscription flags %#x", flags);
+	if (ctx->subscribed)
+		return dt_fail(ctx, -EALREADY, "the context is already subscribed");
+	err = dt_channel_open(ctx, &ctx->events);
+	if (err)
+		return err;
+
+	ctx->wants_samples = flags & DRMTELEM_SUBSCRIBE_SAMPLES;
+	ctx->joined_id = 0;
+	if (nl_socket_set_buffer_size(ctx->events.sock, RECEIVE_BUFFER, 0))
+		err = dt_fail_errno(ctx, -errno, "size the socket's buffer");
+	else
+		err = join(ctx, CTRL_NOTIFY_GROUP) ?: catch_up(ctx);
+	if (err)
+		dt_channel_close(&ctx->events);
+	ctx->subscribed = !err;
+	return err;
+}
+
+int drmtelem_fd(const struct drmtelem *ctx)
+{
+	return ctx->subscribed ? nl_socket_get_fd(ctx->events.sock) : -1;
+}
+
+/* Make an event of the sample in ctx->events.msg, unless it is old news. */
+static void take_sample(struct drmtelem *ctx, bool queried)
+{
+	const struct drmtelem_sample *sample = &ctx->events.msg.sample;
+	struct drmtelem_device *dev = dt_devices_find(&ctx->devices, sample->id);
+	uint64_t timestamp_ns = sample->value[DRMTELEM_SAMPLE_TIMESTAMP_NS];
+	uint64_t seq = sample->value[DRMTELEM_SAMPLE_SEQ], lost = 0;
+	/* This is no window: it has the seq of the one that the suspend ended. */
+	bool sleep_so_far = queried && sample->value[DRMTELEM_SAMPLE_SUSPENDED];
+
+	if (!dev)
+		return;
+	if (dev->sampled) {
+		/* A window that a query saw may still grow, until it is sent. */
+		if (seq < dev->seq ||
+		    (seq == dev->seq && (timestamp_ns <= dev->timestamp_ns ||
+					 (sleep_so_far && dev->suspended))))
+			return;
+		if (seq > dev->seq)
+			lost = seq - dev->seq - !sleep_so_far;
+	}
+	dev->sampled = true;
+	dev->unheard = false;
+	dev->seq = seq;
+	dev->timestamp_ns = timestamp_ns;
+	dev->suspended = sample->value[DRMTELEM_SAMPLE_SUSPENDED];
+	ctx->event = (struct drmtelem_event){
+		.type = lost ? DRMTELEM_EVENT_LOST : DRMTELEM_EVENT_SAMPLE,
+		.device = dev,
+		.sample = sample,
+		.lost = lost,
+	};
+}
+
+/* A sleeping device sends nothing, so ask one that has not been heard from. */
+static int ask_unheard(struct drmtelem *ctx)
+{
+	for (size_t i = 0; i < ctx->devices.count; i++) {
+		struct drmtelem_device *dev = ctx->devices.at[i];
+		const struct drmtelem_sample *sample;
+		int err;
+
+		if (!dev->unheard)
+			continue;
+		dev->unheard = false;
+		err = drmtelem_query(dev, &sample);
+		if (err)
+			return err == -ENODEV ? 0 : err;
+		dt_sample_swap(&ctx->events.msg.sample, &ctx->requests.msg.sample);
+		take_sample(ctx, true);
+		return 0;
+	}
+	ctx->any_unheard = false;
+	return 0;
+}
+
+static int take_device(struct drmtelem *ctx, const struct dt_message *msg)
+{
+	uint64_t id = msg->device.value[DRMTELEM_DEVICE_ID];
+	struct drmtelem_device *dev = dt_devices_find(&ctx->devices, id);
+	int err;
+
+	switch (msg->cmd) {
+	case DRM_TELEMETRY_CMD_DEV_ADD_NTF:
+		return dev ? 0 : dt_hotplug_seen(ctx, &msg->device);
+	case DRM_TELEMETRY_CMD_DEV_DEL_NTF:
+		if (dev)
+			dt_hotplug_gone(dev);
+		return 0;
+	case DRM_TELEMETRY_CMD_DEV_CHANGE_NTF:
+		/* This may be the last message before access ends: only asking tells. */
+		err = dev ? dt_request_one(ctx, DRM_TELEMETRY_CMD_DEV_GET, id) : -ENODEV;
+		if (err == -ENODEV) {
+			ctx->overrun = true;
+			return 0;
+		}
+		return err ?: dt_hotplug_seen(ctx, &ctx->requests.msg.device);
+	default:
+		return 0;
+	}
+}
+
+static int take_message(struct drmtelem *ctx)
+{
+	const struct dt_message *msg = &ctx->events.msg;
+
+	switch (msg->kind) {
+	case DT_SAMPLE:
+		take_sample(ctx, false);
+		return 0;
+	case DT_DEVICE:
+		return take_device(ctx, msg);
+	case DT_FAMILY:
+		if (msg->cmd == CTRL_CMD_NEWFAMILY)
+			ctx->stale = true;
+		else if (msg->family.id == ctx->family.id)
+			dt_hotplug_set_family(ctx, &(struct dt_family){});
+		return 0;
+	default:
+		return 0;
+	}
+}
+
+/* Do one piece of work, which may or may not make an event. */
+static int step(struct drmtelem *ctx, bool block)
+{
+	bool behind = ctx->overrun || ctx->any_unheard;
+	int err;
+
+	if (ctx->stale) {
+		err = catch_up(ctx);
+		/* Without drm.ko there is nothing to miss, and its return is announced. */
+		if (err && err != -EPROTONOSUPPORT)
+			return err;
+		ctx->stale = false;
+		return 0;
+	}
+
+	err = dt_channel_next(&ctx->events, ctx->family.id, block && !behind ? 0 : MSG_DONTWAIT);
+	if (err == -ENOBUFS) {
+		/* A reader that is always too slow never sees the socket empty. */
+		ctx->stale = ctx->overrun;
+		ctx->overrun = true;
+		return 0;
+	}
+	if (err == -EAGAIN && ctx->overrun) {
+		ctx->overrun = false;
+		ctx->stale = true;
+		return 0;
+	}
+	if (err == -EAGAIN && behind)
+		err = ask_unheard(ctx);
+	else if (err == -EAGAIN || err == -EINTR)
+		return err;
+	else if (err)
+		dt_fail_errno(ctx, err, "read a notification");
+	else
+		err = take_message(ctx);
+	if (err)
+		ctx->stale = true;
+	return err;
+}
+
+static int64_t now_ms(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static int wait_readable(struct drmtelem *ctx, int64_t deadline_ms)
+{
+	struct pollfd pfd = { .fd = drmtelem_fd(ctx), .events = POLLIN };
+	int64_t left_ms = deadline_ms - now_ms();
+	int ready = left_ms > 0 ? poll(&pfd, 1, (int)left_ms) : 0;
+
+	if (ready < 0)
+		return dt_fail_errno(ctx, -errno, "wait for a notification");
+	return ready ? 0 : -EAGAIN;
+}
+
+int drmtelem_read(struct drmtelem *ctx, int timeout_ms, const struct drmtelem_event **event)
+{
+	int64_t deadline_ms = timeout_ms > 0 ? now_ms() + timeout_ms : 0;
+
+	if (!ctx->subscribed)
+		return dt_fail(ctx, -EINVAL, "the context is not subscribed");
+
+	if (ctx->event.type == DRMTELEM_EVENT_LOST) {
+		ctx->event.type = DRMTELEM_EVENT_SAMPLE;
+		ctx->event.lost = 0;
+	} else {
+		dt_hotplug_end_event(ctx);
+	}
+	while (!ctx->event.type && !dt_hotplug_next(ctx)) {
+		int err = step(ctx, timeout_ms < 0);
+
+		if (err == -EAGAIN && timeout_ms > 0)
+			err = wait_readable(ctx, deadline_ms);
+		if (err == -EAGAIN || err == -EINTR)
+			return dt_fail(ctx, err, "no event yet");
+		if (err)
+			return err;
+	}
+	*event = &ctx->event;
+	return 0;
+}
+
+enum drmtelem_event_type drmtelem_event_get_type(const struct drmtelem_event *event)
+{
+	return event->type;
+}
+
+struct drmtelem_device *drmtelem_event_device(const struct drmtelem_event *event)
+{
+	return event->device;
+}
+
+const struct drmtelem_sample *drmtelem_event_sample(const struct drmtelem_event *event)
+{
+	return event->type == DRMTELEM_EVENT_SAMPLE ? event->sample : NULL;
+}
+
+uint64_t drmtelem_event_lost(const struct drmtelem_event *event)
+{
+	return event->lost;
+}
