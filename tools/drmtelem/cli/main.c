@@ -19,7 +19,10 @@ static const struct command commands[] = {
 	{ "list", "the devices and what each reports", cmd_list, NULL },
 	{ "get", "one current sample per device", cmd_get, NULL },
 	{ "watch", "every sample as it comes", cmd_watch, NULL },
+	{ "wait", "block until a device is idle, busy, full, free or asleep", cmd_wait, NULL },
+	{ "stat", "sum up a command's run or a recording, or compare two", cmd_stat, NULL },
 	{ "top", "live graphs, and the clients", NULL, "ncursesw (libncurses-dev)" },
+	{ "metrics", "Prometheus metrics, once", cmd_metrics, NULL },
 	{ "serve", "Prometheus metrics over HTTP", NULL, "libmicrohttpd (libmicrohttpd-dev)" },
 	{ "perfetto", "a trace to view beside the CPU's", NULL, "protobuf-c (libprotobuf-c-dev)" },
 };

@@ -158,6 +158,26 @@ static const void *holder(enum scope scope, const char *part, const struct row *
 	}
 }
 
+const struct field *field_find(enum scope scope, const char *name)
+{
+	const struct field *field = all_fields;
+
+	while (field->name && (field->scope != scope || strcmp(field->name, name) != 0))
+		field++;
+	return field->name ? field : NULL;
+}
+
+uint64_t field_number(const struct field *field, const char *part, const struct row *row)
+{
+	const char *base = holder(field->scope, part, row);
+	const void *value;
+
+	if (!base)
+		return UNKNOWN;
+	value = base + field->offset;
+	return field->kind == KIND_FLAG ? *(const bool *)value : *(const uint64_t *)value;
+}
+
 static bool is_known(enum kind kind, const void *value)
 {
 	switch (kind) {

@@ -77,6 +77,11 @@ void columns_add(struct columns *columns, const struct field *field, const char 
 /* Add the columns that a list of JSON paths names, or all for NULL. Returns 0 or fail(). */
 int columns_parse(struct columns *columns, enum line line, const char *paths);
 
+const struct field *field_find(enum scope scope, const char *name);
+
+/* The value of a number, or of a flag as 0 or 1. */
+uint64_t field_number(const struct field *field, const char *part, const struct row *row);
+
 /* Add the value of @field, or of that of the engine or region @part, in @format. */
 void field_print(struct buf *buf, const struct field *field, const char *part,
 		 const struct row *row, enum format format);

@@ -27,7 +27,4 @@ bool source_select(struct source *src, struct device *dev);
 
 void device_rename(struct device *dev, const char *name);
 
-/* Orders devices by what outlasts a replug. The arguments are struct device. */
-int device_compare(const void *a, const void *b);
-
 #endif

@@ -77,6 +77,21 @@ struct device *source_device(const struct source *src, size_t index)
 	return index < src->selected.count ? src->selected.at[index] : NULL;
 }
 
+bool source_complete(const struct source *src)
+{
+	for (size_t t = 0; t < src->selector->count; t++) {
+		const struct selector term = { &src->selector->terms[t], 1 };
+		const struct device *dev;
+
+		for (size_t i = 0; (dev = source_device(src, i)); i++)
+			if (dev->present && selector_matches(&term, dev))
+				break;
+		if (!dev)
+			return false;
+	}
+	return true;
+}
+
 void source_close(struct source *src)
 {
 	if (!src)

@@ -67,6 +67,12 @@ enum source_status source_next(struct source *src, uint64_t deadline, struct eve
 /* The devices seen so far, unplugged ones too; NULL past the last. */
 struct device *source_device(const struct source *src, size_t index);
 
+/* Orders devices by what outlasts a replug. The arguments are struct device. */
+int device_compare(const void *a, const void *b);
+
+/* Whether each -d matches a device that is there now. */
+bool source_complete(const struct source *src);
+
 /* What to poll once source_next() has timed out. Live sources only. */
 int source_fd(const struct source *src);
 

@@ -1,0 +1,238 @@
+// SPDX-License-Identifier: MIT
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "summary.h"
+
+/* Far above any device's, and a bound on what a damaged recording can cost. */
+#define FREQS_LIMIT	1024
+#define NAMES_LIMIT	256
+
+struct summary *summary_of(struct device *dev)
+{
+	struct summary *summary = dev->priv;
+
+	if (summary)
+		return summary;
+	summary = xzalloc(sizeof(*summary));
+	summary->dev = dev;
+	summary->busy_ns = UNKNOWN;
+	summary->busy_cycles = UNKNOWN;
+	summary->throttled_ns = UNKNOWN;
+	summary->load_peak = NAN;
+	dev->priv = summary;
+	return summary;
+}
+
+void summary_free(struct summary *summary)
+{
+	free(summary->freqs);
+	free(summary->engines.at);
+	free(summary->regions.at);
+	sample_free(&summary->last);
+	sample_free(&summary->span);
+	free(summary);
+}
+
+static void add_known(uint64_t *total, uint64_t step)
+{
+	if (step != UNKNOWN)
+		*total = step + (*total == UNKNOWN ? 0 : *total);
+}
+
+static void mean_add(struct mean *mean, double value, uint64_t time_ns)
+{
+	if (isnan(value))
+		return;
+	mean->sum += value * (double)time_ns;
+	mean->time_ns += time_ns;
+}
+
+double mean_value(const struct mean *mean)
+{
+	return mean->time_ns ? mean->sum / (double)mean->time_ns : NAN;
+}
+
+double summary_load_quantile(const struct summary *summary, double share)
+{
+	double total = 0, below = 0;
+
+	for (int step = 0; step <= LOAD_STEPS; step++)
+		total += (double)summary->time_at_load[step];
+	for (int step = 0; step <= LOAD_STEPS && total; step++) {
+		below += (double)summary->time_at_load[step];
+		if (below / total >= share)
+			return 100.0 * step / LOAD_STEPS;
+	}
+	return NAN;
+}
+
+struct part_summary *summary_part(const struct part_summaries *parts, const char *name)
+{
+	for (size_t i = 0; i < parts->count; i++)
+		if (!strcmp(parts->at[i].name, name))
+			return &parts->at[i];
+	return NULL;
+}
+
+static struct part_summary *part_named(struct part_summaries *parts, const char name[NAME_SIZE])
+{
+	struct part_summary *part = summary_part(parts, name);
+
+	if (part)
+		return part;
+	if (parts->count == NAMES_LIMIT)
+		die("a device has had more than %d engines or regions, which is the limit",
+		    NAMES_LIMIT);
+	parts->at = xreallocarray(parts->at, parts->count + 1, sizeof(*part));
+	part = &parts->at[parts->count++];
+	*part = (struct part_summary){
+		.busy_ns = UNKNOWN,
+		.peak_bytes = UNKNOWN,
+		.total_bytes = UNKNOWN,
+	};
+	memcpy(part->name, name, NAME_SIZE);
+	return part;
+}
+
+static void add_frequency(struct summary *summary, uint64_t hz, uint64_t time_ns)
+{
+	struct residency *freqs = summary->freqs;
+	size_t i = 0, count = summary->n_freqs;
+
+	mean_add(&summary->freq, (double)hz, time_ns);
+	while (i < count && freqs[i].hz < hz)
+		i++;
+	if (count == FREQS_LIMIT) {
+		/* A clock without steps: the nearest frequency gets the time. */
+		if (i == count || (i && hz - freqs[i - 1].hz < freqs[i].hz - hz))
+			i--;
+	} else if (i == count || freqs[i].hz != hz) {
+		freqs = xreallocarray(freqs, count + 1, sizeof(*freqs));
+		memmove(&freqs[i + 1], &freqs[i], (count - i) * sizeof(*freqs));
+		freqs[i] = (struct residency){ .hz = hz };
+		summary->freqs = freqs;
+		summary->n_freqs++;
+	}
+	freqs[i].time_ns += time_ns;
+}
+
+/* What the totals give, and so is exact across lost windows too. */
+static void add_totals(struct summary *summary, const struct sample *span, uint64_t cycles)
+{
+	summary->duration_ns += span->window_ns;
+	add_known(&summary->busy_ns, span->window_busy_ns);
+	add_known(&summary->busy_cycles, cycles);
+	mean_add(&summary->load, span->load_percent, span->window_ns);
+	for (size_t i = 0; i < span->n_engines; i++) {
+		const struct engine *engine = &span->engines[i];
+		struct part_summary *part = part_named(&summary->engines, engine->name);
+
+		add_known(&part->busy_ns, engine->window_busy_ns);
+		mean_add(&part->load, engine->load_percent, span->window_ns);
+	}
+}
+
+/* No clock and no work: the device slept through it, or has no clock and was idle. */
+static bool is_still(const struct sample *window)
+{
+	return window->freq_hz == UNKNOWN && !(window->load_percent > 0);
+}
+
+/* What only a window that was seen can tell. */
+static void add_window(struct summary *summary, const struct sample *window, bool after_suspend)
+{
+	const struct device *dev = summary->dev;
+	bool has_clock = dev->freq_max_hz != UNKNOWN && window->busy_ns != UNKNOWN;
+	bool slept = is_still(window) && (after_suspend || has_clock);
+	double load = window->load_percent;
+
+	summary->windows++;
+	if (!isnan(load)) {
+		summary->time_at_load[(int)(load * LOAD_STEPS / 100 + 0.5)] += window->window_ns;
+		if (window->window_ns > device_period(dev) / 2 && !(load <= summary->load_peak))
+			summary->load_peak = load;
+	}
+	if (window->freq_hz != UNKNOWN && window->window_ns)
+		add_frequency(summary, window->freq_hz, window->window_ns);
+	if (slept)
+		summary->suspended_ns += window->window_ns;
+	if (window->freq_limit_hz != UNKNOWN && dev->freq_max_hz != UNKNOWN)
+		add_known(&summary->throttled_ns,
+			  !slept && sample_throttled(window, dev) ? window->window_ns : 0);
+}
+
+void summary_start_after(struct summary *summary, const struct sample *sample)
+{
+	for (size_t i = 0; i < sample->n_regions; i++) {
+		const struct region *region = &sample->regions[i];
+		struct part_summary *part = part_named(&summary->regions, region->name);
+
+		if (part->peak_bytes == UNKNOWN ||
+		    (region->used_bytes != UNKNOWN && region->used_bytes > part->peak_bytes))
+			part->peak_bytes = region->used_bytes;
+		part->total_bytes = region->total_bytes;
+	}
+	sample_copy(&summary->last, sample);
+	summary->has_last = true;
+	summary->bridge = false;
+}
+
+/* Otherwise @sample starts another run, which cat joined to the one before. */
+static bool continues(const struct summary *summary, const struct sample *sample)
+{
+	const struct sample *last = &summary->last;
+
+	if (!summary->has_last || sample->timestamp_ns < last->timestamp_ns ||
+	    (sample->timestamp_ns == last->timestamp_ns && sample->window_ns) ||
+	    (last->busy_ns != UNKNOWN && sample->busy_ns < last->busy_ns))
+		return false;
+	return summary->bridge || sample->timestamp_ns - last->timestamp_ns <= sample->window_ns;
+}
+
+/* For a window with no total before it. */
+static uint64_t estimate_cycles(const struct sample *sample)
+{
+	double cycles = (double)sample->window_busy_ns * (double)sample->freq_hz / 1e9;
+
+	if (sample->busy_cycles == UNKNOWN || sample->window_busy_ns == UNKNOWN ||
+	    (sample->window_busy_ns && sample->freq_hz == UNKNOWN) || cycles >= 0x1p63)
+		return UNKNOWN;
+	return (uint64_t)(cycles + 0.5);
+}
+
+static void add_sample(struct summary *summary, const struct sample *sample)
+{
+	const struct sample *last = &summary->last, *span = sample;
+
+	if (continues(summary, sample)) {
+		/* It overlaps a sleep that was seen in part, or follows lost windows. */
+		if (sample->timestamp_ns - last->timestamp_ns != sample->window_ns) {
+			sample_copy(&summary->span, sample);
+			sample_span(&summary->span, last);
+			span = &summary->span;
+		}
+		add_totals(summary, span, counter_step(sample->busy_cycles, last->busy_cycles));
+		add_window(summary, span->window_ns < sample->window_ns ? span : sample,
+			   last->suspended);
+	} else if (!sample->suspended || !is_still(sample)) {
+		/* A sleep that a run starts with was over before it, and may be of hours. */
+		add_totals(summary, sample, estimate_cycles(sample));
+		add_window(summary, sample, false);
+	}
+	summary_start_after(summary, sample);
+}
+
+void summary_take(struct summary *summary, const struct event *event)
+{
+	if (event->type == EVENT_SAMPLE) {
+		add_sample(summary, event->sample);
+	} else if (event->type == EVENT_LOST) {
+		summary->lost += event->count;
+		summary->bridge = true;
+	} else {
+		/* The totals of a replugged device start afresh. */
+		summary->has_last = false;
+	}
+}

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: MIT */
+/* What "stat" adds up for one device, in memory that does not grow with time. */
+#ifndef SUMMARY_H
+#define SUMMARY_H
+
+#include "source.h"
+
+#define LOAD_STEPS 1000
+
+/* A mean that is weighted by time. */
+struct mean {
+	double sum;
+	uint64_t time_ns;
+};
+
+struct residency {
+	uint64_t hz, time_ns;
+};
+
+/* An engine or a region. */
+struct part_summary {
+	char name[NAME_SIZE];
+	struct mean load;
+	uint64_t busy_ns;
+	uint64_t peak_bytes, total_bytes;
+};
+
+struct part_summaries {
+	struct part_summary *at;
+	size_t count;
+};
+
+/* A total that the device never reported is UNKNOWN. */
+struct summary {
+	const struct device *dev;
+	uint64_t windows, lost, duration_ns;
+	uint64_t busy_ns, busy_cycles, suspended_ns, throttled_ns;
+	struct mean load, freq;
+	double load_peak;
+	uint64_t time_at_load[LOAD_STEPS + 1];
+	struct residency *freqs;	/* sorted */
+	size_t n_freqs;
+	struct part_summaries engines, regions;
+
+	struct sample last, span;
+	bool has_last;
+	bool bridge;			/* a gap before the next window is part of the run */
+};
+
+/* The summary in @dev->priv, which is made on first use. */
+struct summary *summary_of(struct device *dev);
+void summary_free(struct summary *summary);
+
+void summary_take(struct summary *summary, const struct event *event);
+
+/* Count from the end of @sample's window on. */
+void summary_start_after(struct summary *summary, const struct sample *sample);
+
+/* Each is NaN if unknown. */
+double mean_value(const struct mean *mean);
+double summary_load_quantile(const struct summary *summary, double share);
+
+struct part_summary *summary_part(const struct part_summaries *parts, const char *name);
+
+#endif

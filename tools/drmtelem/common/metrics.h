@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef METRICS_H
+#define METRICS_H
+
+#include "buf.h"
+#include "selector.h"
+
+/*
+ * Ask the kernel, and add the selected devices' metrics to @out in Prometheus's
+ * text format. Nothing is kept between calls. Returns 0 or fail().
+ */
+int metrics_collect(struct buf *out, const struct selector *selector);
+
+#endif

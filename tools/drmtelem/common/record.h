@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: MIT */
+/* The meaning of one line of a recording. */
+#ifndef RECORD_H
+#define RECORD_H
+
+#include <json.h>
+
+#include "source.h"
+
+/* Of a device's engines, and of its regions. */
+#define PARTS_LIMIT 256
+
+/* Starts zeroed, and ends with sample_free(&record->sample). */
+struct record {
+	enum event_type type;
+	struct device device;		/* its strings belong to the JSON object */
+	struct sample sample;
+	uint64_t count, time_ns;
+
+	char minute[18];		/* the last "time" up to its seconds, and its value */
+	uint64_t minute_ns;
+};
+
+/* Returns 1, 0 for a type of line that is to be skipped, or fail(). */
+int record_read(struct record *record, struct json_object *line);
+
+#endif
