@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* The parameter drm.telemetry_access, and whom each of its values admits. */
+
+#include <linux/capability.h>
+#include <linux/moduleparam.h>
+#include <linux/nsproxy.h>
+#include <linux/string.h>
+#include <linux/sysfs.h>
+#include <linux/user_namespace.h>
+#include <net/sock.h>
+
+#include "drm_telemetry_internal.h"
+
+static const char *const access_names[] = {
+	[DRM_TELEMETRY_ACCESS_PERFMON] = "perfmon",
+	[DRM_TELEMETRY_ACCESS_HOST] = "host",
+	[DRM_TELEMETRY_ACCESS_ALL] = "all",
+};
+
+static enum drm_telemetry_access access_setting =
+	IS_ENABLED(CONFIG_DRM_TELEMETRY_ACCESS_ALL) ? DRM_TELEMETRY_ACCESS_ALL :
+	IS_ENABLED(CONFIG_DRM_TELEMETRY_ACCESS_HOST) ? DRM_TELEMETRY_ACCESS_HOST :
+	DRM_TELEMETRY_ACCESS_PERFMON;
+
+enum drm_telemetry_access drm_telemetry_access(void)
+{
+	return READ_ONCE(access_setting);
+}
+
+static bool admits_net(enum drm_telemetry_access access, const struct net *net)
+{
+	return access == DRM_TELEMETRY_ACCESS_ALL || net_eq(net, &init_net);
+}
+
+/*
+ * A socket is judged by whoever opened it, as nobody else is at hand when a
+ * notification is delivered. A monitor can so drop its privileges once it runs.
+ */
+bool drm_telemetry_admits_sock(enum drm_telemetry_access access, const struct sock *sk)
+{
+	const struct file *file;
+
+	if (!admits_net(access, sock_net(sk)))
+		return false;
+	if (access != DRM_TELEMETRY_ACCESS_PERFMON)
+		return true;
+
+	file = sk->sk_socket->file;
+
+	return file && (file_ns_capable(file, &init_user_ns, CAP_PERFMON) ||
+			file_ns_capable(file, &init_user_ns, CAP_SYS_ADMIN));
+}
+
+bool drm_telemetry_admits_current(void)
+{
+	enum drm_telemetry_access access = drm_telemetry_access();
+
+	return admits_net(access, current->nsproxy->net_ns) &&
+	       (access != DRM_TELEMETRY_ACCESS_PERFMON || perfmon_capable());
+}
+
+/* The module's parameter lock serialises writers. */
+static int access_set(const char *val, const struct kernel_param *kp)
+{
+	int new = sysfs_match_string(access_names, val);
+	int old = access_setting;
+
+	if (new < 0)
+		return new;
+
+	WRITE_ONCE(access_setting, new);
+	if (new != old)
+		drm_telemetry_notify_access(max(old, new));
+
+	return 0;
+}
+
+static int access_get(char *buf, const struct kernel_param *kp)
+{
+	return sysfs_emit(buf, "%s\n", access_names[drm_telemetry_access()]);
+}
+
+static const struct kernel_param_ops access_ops = {
+	.set = access_set,
+	.get = access_get,
+};
+
+module_param_cb(telemetry_access, &access_ops, NULL, 0644);
+MODULE_PARM_DESC(telemetry_access,
+		 "Who may read load and memory use: perfmon (CAP_PERFMON), host (initial network namespace) or all");

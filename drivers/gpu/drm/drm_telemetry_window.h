@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+
+#ifndef __DRM_TELEMETRY_WINDOW_H__
+#define __DRM_TELEMETRY_WINDOW_H__
+
+#include <drm/drm_telemetry.h>
+
+enum drm_telemetry_event {
+	DRM_TELEMETRY_GOVERNOR,		/* a devfreq window ended */
+	DRM_TELEMETRY_TIMER,		/* somebody listens, and time has passed */
+	DRM_TELEMETRY_QUERY,
+	DRM_TELEMETRY_SUSPEND,
+	DRM_TELEMETRY_RESUME,
+	DRM_TELEMETRY_FREQ,		/* the clock changed; ends no window */
+};
+
+/* The busy time of the device or of one engine */
+struct drm_telemetry_counter {
+	const char *name;
+	u32 capacity;
+	bool known;		/* the latest reading had it */
+	u64 raw_ns;		/* the driver's last figure, or unknown */
+	u64 read_ns;		/* when it gave that figure */
+	u64 total_ns;		/* sum of the clamped steps */
+	u64 start_total_ns;	/* total_ns at each end of the last window, */
+	u64 end_total_ns;	/* or unknown */
+};
+
+/* The last completed window, and what has been counted since it ended */
+struct drm_telemetry_window {
+	u64 period_ns;
+	bool governed;		/* devfreq is expected to end the next window */
+	bool suspended;
+	bool unsent;		/* the last window waits for its send */
+
+	u64 seq;		/* 0 until a window has ended */
+	u64 start_ns;
+	u64 end_ns;
+	u64 end_freq_hz;
+	u64 end_cycles;
+
+	u64 freq_hz;
+	u64 cycles;
+	struct drm_telemetry_counter device;
+	struct drm_telemetry_counter engines[DRM_TELEMETRY_MAX_ENTRIES];
+};
+
+struct drm_telemetry_busy_time {
+	const char *name;
+	u32 capacity;
+	u64 window_ns;
+	u64 total_ns;
+};
+
+/* Unknown is DRM_TELEMETRY_UNKNOWN for times and cycles, 0 for frequencies. */
+struct drm_telemetry_sample {
+	u64 seq;
+	u64 timestamp_ns;
+	u64 window_ns;
+	u64 busy_cycles;
+	u64 freq_hz;
+	bool suspended;
+	unsigned int num_engines;
+	struct drm_telemetry_busy_time device;
+	struct drm_telemetry_busy_time engines[DRM_TELEMETRY_MAX_ENTRIES];
+};
+
+static inline void drm_telemetry_load_init(struct drm_telemetry_load *load,
+					   u64 now_ns, u64 freq_hz)
+{
+	load->now_ns = now_ns;
+	load->busy_ns = DRM_TELEMETRY_UNKNOWN;
+	load->freq_hz = freq_hz;
+	load->dropped = false;
+	load->num_engines = 0;
+}
+
+void drm_telemetry_window_start(struct drm_telemetry_window *w,
+				const struct drm_telemetry_load *load);
+u64 drm_telemetry_window_deadline(const struct drm_telemetry_window *w);
+bool drm_telemetry_window_wants(const struct drm_telemetry_window *w,
+				enum drm_telemetry_event event, u64 now_ns);
+void drm_telemetry_window_apply(struct drm_telemetry_window *w,
+				enum drm_telemetry_event event,
+				const struct drm_telemetry_load *load, bool send);
+bool drm_telemetry_window_take(struct drm_telemetry_window *w,
+			       struct drm_telemetry_sample *sample);
+void drm_telemetry_sample_sleep(struct drm_telemetry_sample *sample, u64 now_ns);
+
+#endif /* __DRM_TELEMETRY_WINDOW_H__ */

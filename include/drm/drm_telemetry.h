@@ -1,0 +1,142 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+
+#ifndef __DRM_TELEMETRY_H__
+#define __DRM_TELEMETRY_H__
+
+#include <linux/limits.h>
+#include <linux/types.h>
+
+struct drm_device;
+
+/* Engines, and regions, that the core takes from one device */
+#define DRM_TELEMETRY_MAX_ENTRIES	16
+/* Characters in the name of an engine or a region */
+#define DRM_TELEMETRY_MAX_NAME		31
+/* A busy time that is not known */
+#define DRM_TELEMETRY_UNKNOWN		U64_MAX
+
+/**
+ * struct drm_telemetry_load - one reading of a device's load
+ *
+ * A driver fills in what it knows and leaves the rest alone. Busy times are
+ * cumulative and may start anywhere: the core uses only their steps.
+ */
+struct drm_telemetry_load {
+	/**
+	 * @now_ns: The moment that the reading is for, from ktime_get_ns().
+	 * Set by the core. Count a running job up to here.
+	 */
+	u64 now_ns;
+
+	/**
+	 * @busy_ns: Time for which any part of the device was busy. Preset to
+	 * %DRM_TELEMETRY_UNKNOWN.
+	 */
+	u64 busy_ns;
+
+	/**
+	 * @freq_hz: The main clock, or 0 if unknown. Preset to what
+	 * drm_telemetry_freq_changed() was last given.
+	 */
+	u64 freq_hz;
+
+	/* private: see drm_telemetry_add_engine() */
+	bool dropped;
+	unsigned int num_engines;
+	const char *names[DRM_TELEMETRY_MAX_ENTRIES];
+	u64 engine_busy_ns[DRM_TELEMETRY_MAX_ENTRIES];
+	u32 capacity[DRM_TELEMETRY_MAX_ENTRIES];
+};
+
+/**
+ * struct drm_telemetry_regions - one reading of a device's memory
+ *
+ * Drivers fill it with drm_telemetry_add_region().
+ */
+struct drm_telemetry_regions {
+	/* private: */
+	bool dropped;
+	unsigned int count;
+	const char *names[DRM_TELEMETRY_MAX_ENTRIES];
+	u64 used_bytes[DRM_TELEMETRY_MAX_ENTRIES];
+	u64 total_bytes[DRM_TELEMETRY_MAX_ENTRIES];
+};
+
+/**
+ * struct drm_telemetry_funcs - how a driver reports load and memory
+ *
+ * The callbacks run in process context, from within drm_dev_register() until
+ * drm_dev_unregister() has begun, whatever the device's power state. They must
+ * reset nothing, wake no device and wait for no firmware. They return 0 or a
+ * negative error code, in which case all that they filled in is ignored.
+ */
+struct drm_telemetry_funcs {
+	/**
+	 * @get_load:
+	 *
+	 * Optional. Called under the core's lock, which runtime PM and job
+	 * submission wait for: it must not allocate memory, nor take
+	 * &devfreq.lock or any lock that the driver holds while calling the
+	 * core. Whatever the counters do during a suspend is ignored.
+	 */
+	int (*get_load)(struct drm_device *dev, struct drm_telemetry_load *load);
+
+	/**
+	 * @get_regions:
+	 *
+	 * Optional. May run concurrently with itself and with @get_load.
+	 */
+	int (*get_regions)(struct drm_device *dev,
+			   struct drm_telemetry_regions *regions);
+
+	/**
+	 * @period_ms:
+	 *
+	 * Length of a window where devfreq gives none. 0 means 50 ms.
+	 */
+	unsigned int period_ms;
+};
+
+#ifdef CONFIG_DRM_TELEMETRY
+
+void drm_telemetry_window_end(struct drm_device *dev);
+void drm_telemetry_suspend(struct drm_device *dev);
+void drm_telemetry_resume(struct drm_device *dev);
+void drm_telemetry_freq_changed(struct drm_device *dev, u64 freq_hz);
+
+void drm_telemetry_add_engine(struct drm_telemetry_load *load, const char *name,
+			      u32 capacity, u64 busy_ns);
+void drm_telemetry_add_region(struct drm_telemetry_regions *regions,
+			      const char *name, u64 used_bytes, u64 total_bytes);
+
+void drm_telemetry_busy_get(struct drm_device *dev);
+void drm_telemetry_busy_put(struct drm_device *dev);
+void drm_telemetry_busy_set(struct drm_device *dev, bool busy);
+int drm_telemetry_busy_load(struct drm_device *dev, struct drm_telemetry_load *load);
+
+#else
+
+static inline void drm_telemetry_window_end(struct drm_device *dev) {}
+static inline void drm_telemetry_suspend(struct drm_device *dev) {}
+static inline void drm_telemetry_resume(struct drm_device *dev) {}
+static inline void drm_telemetry_freq_changed(struct drm_device *dev, u64 freq_hz) {}
+
+static inline void drm_telemetry_add_engine(struct drm_telemetry_load *load,
+					    const char *name, u32 capacity,
+					    u64 busy_ns) {}
+static inline void drm_telemetry_add_region(struct drm_telemetry_regions *regions,
+					    const char *name, u64 used_bytes,
+					    u64 total_bytes) {}
+
+static inline void drm_telemetry_busy_get(struct drm_device *dev) {}
+static inline void drm_telemetry_busy_put(struct drm_device *dev) {}
+static inline void drm_telemetry_busy_set(struct drm_device *dev, bool busy) {}
+static inline int drm_telemetry_busy_load(struct drm_device *dev,
+					  struct drm_telemetry_load *load)
+{
+	return 0;
+}
+
+#endif
+
+#endif /* __DRM_TELEMETRY_H__ */
