@@ -1,0 +1,251 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Put the windows through random orders of events, and check what a subscriber
+ * and a querier see against a model that knows the truth.
+ */
+
+#include <kunit/test.h>
+#include <linux/module.h>
+#include <linux/prandom.h>
+
+#include "../drm_telemetry_window.h"
+
+#define UNKNOWN		DRM_TELEMETRY_UNKNOWN
+#define SEEDS		32
+#define EVENTS		2000
+#define CAPACITY	3
+
+struct model {
+	struct kunit *test;
+	struct rnd_state rng;
+	u64 seed;
+	bool faulty;		/* readings may fail, jump and step back */
+
+	/* The device */
+	u64 now_ns;
+	bool busy, suspended;
+	u64 counter_ns;		/* runs on through a sleep, as a stuck level does */
+	u64 awake_busy_ns;
+
+	/* The truth at the end of the last window */
+	u64 end_ns, end_busy_ns;
+	bool end_known, queued;
+
+	struct drm_telemetry_window window;
+	struct drm_telemetry_load load;
+	struct drm_telemetry_sample sample;
+	struct drm_telemetry_sample sent;
+	u64 sent_totals[2];
+};
+
+#define CHECK(m, condition) ({								\
+	const struct model *_m = (m);							\
+											\
+	KUNIT_ASSERT_TRUE_MSG(_m->test, condition, "seed %llu at %llu ns",		\
+			      _m->seed, _m->now_ns);					\
+})
+
+static u32 below(struct model *m, u32 limit)
+{
+	return prandom_u32_state(&m->rng) % limit;
+}
+
+/* No time at all, part of a period, or more than fits in 32 bits */
+static void pass_time(struct model *m)
+{
+	static const u32 most_us[] = { 1, 100, 30000, 30000, 120000, 6000000 };
+	u64 span_ns = (u64)below(m, most_us[below(m, ARRAY_SIZE(most_us))]) * NSEC_PER_USEC;
+
+	m->now_ns += span_ns;
+	if (m->busy)
+		m->counter_ns += span_ns;
+	if (m->busy && !m->suspended)
+		m->awake_busy_ns += span_ns;
+}
+
+static bool read_load(struct model *m)
+{
+	drm_telemetry_load_init(&m->load, m->now_ns, NSEC_PER_SEC);
+
+	if (m->faulty && !below(m, 8))
+		return false;
+	if (m->faulty && !below(m, 8))
+		m->counter_ns = below(m, U32_MAX) * 16ULL;
+
+	m->load.busy_ns = m->counter_ns;
+	drm_telemetry_add_engine(&m->load, "render", CAPACITY, m->counter_ns * CAPACITY);
+
+	return true;
+}
+
+static void deliver(struct model *m, enum drm_telemetry_event event)
+{
+	bool known;
+
+	if (!drm_telemetry_window_wants(&m->window, event, m->now_ns))
+		return;
+
+	known = read_load(m);
+	drm_telemetry_window_apply(&m->window, event, &m->load, true);
+	if (event == DRM_TELEMETRY_FREQ)
+		return;
+
+	m->queued = true;
+	m->end_known = known;
+	m->end_ns = m->now_ns;
+	m->end_busy_ns = m->awake_busy_ns;
+}
+
+static void check_busy(struct model *m, const struct drm_telemetry_busy_time *now,
+		       const struct drm_telemetry_busy_time *before, u64 *highest)
+{
+	/* Rule 8: totals never run backwards, or faster than the clock. */
+	CHECK(m, now->total_ns >= *highest);
+	CHECK(m, now->total_ns <= m->end_ns * now->capacity);
+	CHECK(m, m->faulty || now->total_ns == m->end_busy_ns * now->capacity);
+	*highest = now->total_ns;
+
+	/* Rule 1: the window's busy time is the step in the total, and fits. */
+	if (m->sent.device.total_ns == UNKNOWN) {
+		CHECK(m, now->window_ns == UNKNOWN);
+	} else {
+		CHECK(m, now->window_ns == now->total_ns - before->total_ns);
+		CHECK(m, now->window_ns <= m->sample.window_ns * now->capacity);
+	}
+}
+
+static void send(struct model *m)
+{
+	const struct drm_telemetry_sample *s = &m->sample;
+
+	CHECK(m, drm_telemetry_window_take(&m->window, &m->sample) == m->queued);
+	if (!m->queued) {
+		CHECK(m, s->seq == m->sent.seq && s->timestamp_ns == m->sent.timestamp_ns);
+		return;
+	}
+	m->queued = false;
+
+	/* Rule 5: however many windows were merged, there is no gap. */
+	CHECK(m, s->seq == m->sent.seq + 1);
+	CHECK(m, s->suspended == m->suspended);
+
+	/* Rule 1: windows tile time. */
+	CHECK(m, s->timestamp_ns == m->end_ns);
+	CHECK(m, s->timestamp_ns - s->window_ns == m->sent.timestamp_ns);
+
+	/* Rule 8: a failed reading costs the busy times, and nothing else. */
+	CHECK(m, (s->device.total_ns != UNKNOWN) == m->end_known);
+	CHECK(m, s->num_engines == m->end_known);
+	if (m->end_known) {
+		check_busy(m, &s->device, &m->sent.device, &m->sent_totals[0]);
+		check_busy(m, &s->engines[0], &m->sent.engines[0], &m->sent_totals[1]);
+		/* At 1 GHz, a cycle is a nanosecond. */
+		CHECK(m, s->busy_cycles == s->device.total_ns);
+	} else {
+		CHECK(m, s->device.window_ns == UNKNOWN && s->busy_cycles == UNKNOWN);
+	}
+
+	m->sent = *s;
+}
+
+static void query(struct model *m)
+{
+	const struct drm_telemetry_sample *s = &m->sample;
+
+	deliver(m, DRM_TELEMETRY_QUERY);
+	send(m);
+
+	if (m->suspended) {
+		drm_telemetry_sample_sleep(&m->sample, m->now_ns);
+		CHECK(m, s->timestamp_ns - s->window_ns == m->sent.timestamp_ns);
+		CHECK(m, s->device.window_ns == (m->end_known ? 0 : UNKNOWN));
+	}
+	CHECK(m, m->now_ns - s->timestamp_ns <= 2 * m->window.period_ns);
+}
+
+static void random_event(struct model *m)
+{
+	switch (below(m, 10)) {
+	case 0:
+		m->busy = true;
+		break;
+	case 1:
+		m->busy = false;
+		break;
+	case 2:
+		deliver(m, DRM_TELEMETRY_GOVERNOR);
+		break;
+	case 3:
+		deliver(m, DRM_TELEMETRY_TIMER);
+		break;
+	case 4:
+		deliver(m, DRM_TELEMETRY_FREQ);
+		break;
+	case 5:
+		deliver(m, DRM_TELEMETRY_SUSPEND);
+		m->suspended = true;
+		break;
+	case 6:
+		deliver(m, DRM_TELEMETRY_RESUME);
+		m->suspended = false;
+		break;
+	case 7:
+		query(m);
+		break;
+	default:
+		send(m);
+	}
+}
+
+static void run_model(struct kunit *test, bool faulty)
+{
+	struct model *m = kunit_kmalloc(test, sizeof(*m), GFP_KERNEL);
+	unsigned int seed, i;
+
+	KUNIT_ASSERT_NOT_NULL(test, m);
+
+	for (seed = 1; seed <= SEEDS; seed++) {
+		memset(m, 0, sizeof(*m));
+		m->test = test;
+		m->seed = seed;
+		prandom_seed_state(&m->rng, seed);
+
+		m->window.period_ns = 50 * NSEC_PER_MSEC;
+		read_load(m);
+		drm_telemetry_window_start(&m->window, &m->load);
+		drm_telemetry_window_take(&m->window, &m->sent);
+
+		m->faulty = faulty;
+		for (i = 0; i < EVENTS; i++) {
+			pass_time(m);
+			random_event(m);
+		}
+		CHECK(m, m->sent.seq > EVENTS / 20);
+	}
+}
+
+static void any_order_of_events_counts_busy_time_exactly(struct kunit *test)
+{
+	run_model(test, false);
+}
+
+static void any_order_of_events_and_bad_readings_keeps_the_rules(struct kunit *test)
+{
+	run_model(test, true);
+}
+
+static struct kunit_case property_tests[] = {
+	KUNIT_CASE(any_order_of_events_counts_busy_time_exactly),
+	KUNIT_CASE(any_order_of_events_and_bad_readings_keeps_the_rules),
+	{}
+};
+
+static struct kunit_suite property_suite = {
+	.name = "drm_telemetry_property",
+	.test_cases = property_tests,
+};
+
+kunit_test_suite(property_suite);
+
+MODULE_DESCRIPTION("KUnit property tests of DRM telemetry's windows");
+MODULE_LICENSE("Dual MIT/GPL");
