@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+
+#ifndef __SIM_CONFIG_H__
+#define __SIM_CONFIG_H__
+
+#include <linux/types.h>
+
+struct platform_device;
+
+/* Both are past what the core takes, so that its limits can be tested. */
+#define SIM_MAX_ENTRIES	24
+#define SIM_NAME_SIZE	48
+
+enum sim_source {
+	SIM_SOURCE_DEVFREQ,
+	SIM_SOURCE_COUNTER,
+	SIM_SOURCE_NONE,
+};
+
+enum sim_fault {
+	SIM_FAULT_NONE,
+	SIM_FAULT_LOAD,
+	SIM_FAULT_REGIONS,
+	SIM_FAULT_DUPLICATE,
+	SIM_FAULT_SLOW,
+	SIM_FAULT_PROBE,
+};
+
+/* An engine or a region. The slot is free if the name is empty. */
+struct sim_entry {
+	char name[SIM_NAME_SIZE];
+	union {
+		struct {
+			s64 job_us;
+			s64 capacity;
+		};
+		struct {
+			s64 used_bytes;
+			s64 total_bytes;
+		};
+	};
+};
+
+/* All that describes a device. A plugged-in device works from its own copy. */
+struct sim_config {
+	char driver_name[SIM_NAME_SIZE];
+	enum sim_source source;
+	enum sim_fault fault;
+	s64 accel;
+	s64 fdinfo;
+	s64 job_us;
+	s64 job_cycles;
+	s64 period_us;
+	s64 autosuspend_ms;
+	s64 skew_ns;
+	struct sim_entry engines[SIM_MAX_ENTRIES];
+	struct sim_entry regions[SIM_MAX_ENTRIES];
+};
+
+/* sim_drv.c. The caller serialises calls for one device. */
+struct platform_device *sim_plug(int index, const struct sim_config *config);
+void sim_reconfigure(struct platform_device *pdev, const struct sim_config *config);
+
+/* sim_configfs.c */
+int sim_configfs_register(void);
+void sim_configfs_unregister(void);
+
+#endif /* __SIM_CONFIG_H__ */

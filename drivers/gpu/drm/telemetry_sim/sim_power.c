@@ -1,0 +1,251 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* The simulated device's side of devfreq and runtime PM. */
+
+#include <linux/cleanup.h>
+#include <linux/dma-fence.h>
+#include <linux/freezer.h>
+#include <linux/hrtimer.h>
+#include <linux/kthread.h>
+#include <linux/pm_opp.h>
+#include <linux/pm_runtime.h>
+#include <linux/units.h>
+
+#include <drm/drm_telemetry_devfreq.h>
+
+#include "sim_drv.h"
+
+#define OPP_STEP_HZ	(200 * HZ_PER_MHZ)
+#define OPP_COUNT	5
+
+/* Keeps a schedule of tiny jobs from turning the power thread into a spin. */
+#define MIN_NAP_NS	(100 * NSEC_PER_USEC)
+
+static int sim_devfreq_target(struct device *dev, unsigned long *freq, u32 flags)
+{
+	struct sim_device *sim = dev_get_drvdata(dev);
+	struct dev_pm_opp *opp;
+
+	opp = devfreq_recommended_opp(dev, freq, flags);
+	if (IS_ERR(opp))
+		return PTR_ERR(opp);
+	dev_pm_opp_put(opp);
+
+	guard(spinlock)(&sim->lock);
+	sim->freq_hz = *freq;
+	sim_queue_rescale(&sim->queues[SIM_DEVICE_QUEUE], ktime_get_ns(), sim_job_ns(sim));
+
+	return 0;
+}
+
+static void sim_governor_window(struct sim_device *sim, struct devfreq_dev_status *status)
+{
+	u64 now_ns, busy_ns;
+
+	guard(spinlock)(&sim->lock);
+	now_ns = ktime_get_ns();
+	busy_ns = sim_queue_busy(&sim->queues[SIM_DEVICE_QUEUE], now_ns);
+
+	/* In microseconds, as the fields can be 32 bits wide. */
+	status->total_time = div_u64(now_ns - sim->governor_ns, NSEC_PER_USEC);
+	status->busy_time = div_u64(busy_ns - sim->governor_busy_ns, NSEC_PER_USEC);
+	status->current_frequency = sim->freq_hz;
+
+	sim->governor_ns = now_ns;
+	sim->governor_busy_ns = busy_ns;
+}
+
+static int sim_devfreq_get_dev_status(struct device *dev, struct devfreq_dev_status *status)
+{
+	struct sim_device *sim = dev_get_drvdata(dev);
+	bool cookie;
+
+	sim_governor_window(sim, status);
+
+	/* Real drivers get here on the way to a fence: have lockdep hold us to that. */
+	cookie = dma_fence_begin_signalling();
+	drm_telemetry_window_end(&sim->drm);
+	dma_fence_end_signalling(cookie);
+
+	return 0;
+}
+
+static void sim_remove_opps(void *dev)
+{
+	dev_pm_opp_remove_all_dynamic(dev);
+}
+
+/* A device without devfreq runs at the top frequency, and does not report it. */
+int sim_clock_init(struct sim_device *sim)
+{
+	struct device *dev = sim->drm.dev;
+	unsigned int i;
+	int ret;
+
+	if (sim->config.source != SIM_SOURCE_DEVFREQ) {
+		sim->freq_hz = OPP_COUNT * OPP_STEP_HZ;
+		return 0;
+	}
+
+	ret = devm_add_action(dev, sim_remove_opps, dev);
+	for (i = 1; !ret && i <= OPP_COUNT; i++)
+		ret = dev_pm_opp_add(dev, i * OPP_STEP_HZ, 0);
+	if (ret)
+		return ret;
+
+	sim->freq_hz = OPP_STEP_HZ;
+	sim->governor_ns = ktime_get_ns();
+	sim->profile.initial_freq = sim->freq_hz;
+	sim->profile.polling_ms = 50;
+	sim->profile.timer = DEVFREQ_TIMER_DELAYED;
+	sim->profile.target = sim_devfreq_target;
+	sim->profile.get_dev_status = sim_devfreq_get_dev_status;
+
+	sim->devfreq = devm_drm_telemetry_add_devfreq(&sim->drm, dev, &sim->profile,
+						      DEVFREQ_GOV_SIMPLE_ONDEMAND, NULL);
+
+	return PTR_ERR_OR_ZERO(sim->devfreq);
+}
+
+static void sim_set_asleep(struct sim_device *sim, bool asleep)
+{
+	unsigned int i;
+	u64 now_ns;
+
+	guard(spinlock)(&sim->lock);
+	now_ns = ktime_get_ns();
+
+	for (i = 0; i < SIM_QUEUES; i++) {
+		sim_queue_advance(&sim->queues[i], now_ns);
+		sim->queues[i].asleep = asleep;
+	}
+
+	sim->governor_ns = now_ns;
+	sim->governor_busy_ns = sim->queues[SIM_DEVICE_QUEUE].busy_ns;
+}
+
+static int sim_runtime_suspend(struct device *dev)
+{
+	struct sim_device *sim = dev_get_drvdata(dev);
+
+	if (sim->devfreq)
+		devfreq_suspend_device(sim->devfreq);
+	sim_set_asleep(sim, true);
+	drm_telemetry_suspend(&sim->drm);
+
+	return 0;
+}
+
+static int sim_runtime_resume(struct device *dev)
+{
+	struct sim_device *sim = dev_get_drvdata(dev);
+
+	drm_telemetry_resume(&sim->drm);
+	sim_set_asleep(sim, false);
+	if (sim->devfreq)
+		devfreq_resume_device(sim->devfreq);
+
+	return 0;
+}
+
+const struct dev_pm_ops sim_pm_ops = {
+	SYSTEM_SLEEP_PM_OPS(pm_runtime_force_suspend, pm_runtime_force_resume)
+	RUNTIME_PM_OPS(sim_runtime_suspend, sim_runtime_resume, NULL)
+};
+
+/* Whether the device has to be awake, and until when that holds at least */
+static bool sim_needs_power(struct sim_device *sim, ktime_t *until)
+{
+	u64 now_ns, drain_ns = 0, next_ns = KTIME_MAX;
+	unsigned int i;
+
+	guard(spinlock)(&sim->lock);
+
+	*until = KTIME_MAX;
+	if (sim->config.autosuspend_ms < 0)
+		return true;
+
+	now_ns = ktime_get_ns();
+	for (i = 0; i < SIM_QUEUES; i++) {
+		struct sim_queue q = sim->queues[i];
+
+		if (!q.period_ns || !q.job_ns)
+			continue;
+
+		sim_queue_advance(&q, now_ns);
+		drain_ns = max(drain_ns, DIV_ROUND_UP_ULL(q.backlog_ns, q.capacity));
+		next_ns = min(next_ns, q.next_job_ns);
+	}
+
+	*until = max(drain_ns ? now_ns + drain_ns : next_ns, now_ns + MIN_NAP_NS);
+
+	return drain_ns;
+}
+
+/* Holds a runtime PM reference while there is work, as a job would. */
+static int sim_power_thread(void *data)
+{
+	struct sim_device *sim = data;
+	struct device *dev = sim->drm.dev;
+	bool held = true, needed;
+	ktime_t until;
+
+	set_freezable();
+
+	while (!kthread_freezable_should_stop(NULL)) {
+		set_current_state(TASK_IDLE | TASK_FREEZABLE);
+		needed = sim_needs_power(sim, &until);
+		if (needed == held && !kthread_should_stop()) {
+			schedule_hrtimeout(until == KTIME_MAX ? NULL : &until, HRTIMER_MODE_ABS);
+			continue;
+		}
+		__set_current_state(TASK_RUNNING);
+
+		if (needed && !held) {
+			pm_runtime_get_sync(dev);
+		} else if (held && !needed) {
+			pm_runtime_mark_last_busy(dev);
+			pm_runtime_put_autosuspend(dev);
+		}
+		held = needed;
+	}
+
+	if (!held)
+		pm_runtime_get_noresume(dev);
+
+	return 0;
+}
+
+static void sim_power_fini(void *data)
+{
+	struct sim_device *sim = data;
+
+	kthread_stop(sim->power_thread);
+	pm_runtime_disable(sim->drm.dev);
+	pm_runtime_dont_use_autosuspend(sim->drm.dev);
+	pm_runtime_put_noidle(sim->drm.dev);
+}
+
+/* Call it after a change of the configuration. */
+void sim_power_update(struct sim_device *sim)
+{
+	pm_runtime_set_autosuspend_delay(sim->drm.dev, sim->config.autosuspend_ms);
+	wake_up_process(sim->power_thread);
+}
+
+int sim_power_init(struct sim_device *sim)
+{
+	struct device *dev = sim->drm.dev;
+
+	sim->power_thread = kthread_create(sim_power_thread, sim, "%s", dev_name(dev));
+	if (IS_ERR(sim->power_thread))
+		return PTR_ERR(sim->power_thread);
+
+	/* The thread starts with this reference, and leaves one behind. */
+	pm_runtime_get_noresume(dev);
+	pm_runtime_set_active(dev);
+	pm_runtime_use_autosuspend(dev);
+	pm_runtime_enable(dev);
+	sim_power_update(sim);
+
+	return devm_add_action_or_reset(dev, sim_power_fini, sim);
+}
