@@ -1,0 +1,38 @@
+# SPDX-License-Identifier: GPL-2.0-only
+
+export KERNEL KERNEL_SRC SKIP SANITIZE SERIES_DIR
+
+.PHONY: help demo demo-top test lint series generate programs clean
+
+help: ## this list
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
+	@echo
+	@echo 'KERNEL=6.12|7.3    the kernel (default: 6.12, but test uses both)'
+	@echo 'KERNEL_SRC=DIR     a kernel tree of your own, which is only read'
+	@echo "SKIP='msm v3d'     optional patches to leave out; see patches/series"
+	@echo 'SANITIZE=1         build the programs with ASan and UBSan'
+
+demo: ## boot the kernel, and watch a simulated GPU beside a real qxl
+	@tests/vm/run --qemu '-device qxl' -- scripts/demo watch
+
+test: ## run KUnit and Bats in the booted kernels
+	@tests/run
+
+lint: ## checkpatch, sparse, W=1, clang-tidy and shellcheck
+	@scripts/lint
+
+series: ## write the kernel patches for git am to SERIES_DIR
+	@scripts/make-series "$$SERIES_DIR"
+	@echo "Apply them with: git am $$(realpath "$$SERIES_DIR")/*.patch"
+
+generate: ## remake the uAPI header and the policy from the netlink spec
+	@scripts/generate
+
+O := $(CURDIR)/build$(if $(SANITIZE),/sanitize)
+
+programs: ## build drmtelem, its library and the tests' programs in build/
+	@$(MAKE) --no-print-directory -C tools/drmtelem -f Makefile -f ../../tests/progs/build.mk \
+		O='$(O)' WERROR=1
+
+clean: ## remove build/; kernels stay in ~/.cache/drmtelem
+	rm -rf build

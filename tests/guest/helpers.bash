@@ -1,0 +1,151 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# For the suites that run in the guest. A process is dear under emulation, so
+# these use builtins where they can.
+
+bats_require_minimum_version 1.5.0
+
+SIM=/sys/kernel/config/drm-telemetry-sim
+ACCESS=/sys/module/drm/parameters/telemetry_access
+spawned=()
+
+sim_setup() {
+	[[ -d $SIM ]] || modprobe drm_telemetry_sim
+	cd "$BATS_TEST_TMPDIR" || return
+}
+
+sim_teardown() {
+	local dirs
+
+	if ((${#spawned[@]})); then
+		kill -KILL "${spawned[@]}" 2>/dev/null || true
+		wait "${spawned[@]}" 2>/dev/null || true
+	fi
+	[[ ! -e $ACCESS ]] || echo host >$ACCESS
+
+	shopt -s nullglob
+	dirs=("$SIM"/*/{engines,regions}/*/ "$SIM"/*/)
+	((${#dirs[@]} == 0)) || rmdir "${dirs[@]}"
+}
+
+# A suite that needs more defines its own, and calls the two above.
+setup() {
+	sim_setup
+}
+
+teardown() {
+	sim_teardown
+}
+
+# sim_set NAME FILE=VALUE...
+sim_set() {
+	local dir=$SIM/$1 setting
+
+	for setting in "${@:2}"; do
+		printf '%s\n' "${setting#*=}" >"$dir/${setting%%=*}"
+	done
+}
+
+# sim_add NAME [FILE=VALUE...]: make a device, with the engines and regions named.
+sim_add() {
+	local dirs=("$SIM/$1") file
+
+	for file in "${@:2}"; do
+		file=${file%%=*}
+		[[ $file != */* ]] || dirs+=("$SIM/$1/${file%/*}")
+	done
+	mkdir -p "${dirs[@]}"
+	sim_set "$@" enabled=1
+}
+
+sim_del() {
+	sim_set "$1" enabled=0
+	find "$SIM/$1" -depth -type d ! -name engines ! -name regions -delete
+}
+
+sim_bus() {
+	local bus
+
+	read -r bus <"$SIM/$1/bus_id" && echo "$bus"
+}
+
+sim_sysfs() {
+	local bus
+
+	read -r bus <"$SIM/$1/bus_id" && echo "/sys/devices/platform/$bus"
+}
+
+sim_devfreq() {
+	local bus
+
+	read -r bus <"$SIM/$1/bus_id" && echo "/sys/class/devfreq/$bus"
+}
+
+sim_card() {
+	local bus cards
+
+	read -r bus <"$SIM/$1/bus_id"
+	cards=(/sys/devices/platform/"$bus"/drm/card*)
+	echo "${cards[0]##*/}"
+}
+
+# nap SECONDS: sleep without starting a process. For letting time pass, not for waiting.
+nap() {
+	[[ ${nap_fd:-} ]] || exec {nap_fd}<> <(:)
+	read -rt "$1" -u "$nap_fd" || true
+}
+
+# wait_until COMMAND...: the limit is only there to turn a hang into a failure.
+wait_until() {
+	local deadline=$((SECONDS + 60))
+
+	until "$@"; do
+		if ((SECONDS > deadline)); then
+			echo "gave up waiting for: $*" >&2
+			return 1
+		fi
+		nap 0.1
+	done
+}
+
+# spawn COMMAND...: run it in the background until the test ends. Its pid is $!.
+spawn() {
+	"$@" 3>&- &
+	spawned+=($!)
+}
+
+has_lines() {
+	local lines=()
+
+	[[ ! -e $2 ]] || mapfile lines <"$2"
+	((${#lines[@]} >= $1))
+}
+
+# contains TEXT FILE
+contains() {
+	local text=
+
+	[[ ! -e $2 ]] || read -rd '' text <"$2" || true
+	[[ $text == *"$1"* ]]
+}
+
+# reads VALUE FILE
+reads() {
+	local value
+
+	read -r value <"$2" && [[ $value == "$1" ]]
+}
+
+# check FILTER [FILE [JQ ARG...]]: FILTER, given all the lines of FILE or of
+# $output as an array, must yield true and nothing else. It can use samples.jq.
+check() {
+	local file=${2:-$BATS_TEST_TMPDIR/output}
+
+	# shellcheck disable=SC2154
+	[[ ${2:-} ]] || printf '%s\n' "$output" >"$file"
+	jq -se -L "${BASH_SOURCE[0]%/*}" "${@:3}" "include \"samples\"; [$1] |
+		if length > 0 and all(. == true) then true else error(tojson) end" \
+		"$file" >/dev/null && return
+	tail -n 60 "$file"
+	return 1
+}
