@@ -60,6 +60,8 @@ static int parse_line(struct recording *rec, struct json_object **object)
 	enum json_tokener_error error;
 	char *text = lines->text;
 	size_t len = lines->len;
+	/* However many NULs follow the last line, they are not a line that is too long. */
+	bool too_long = lines->too_long && (text[len - 1] || !rec->any_line);
 	const char *other;
 
 	/* On any line, since files may have been joined. */
@@ -72,7 +74,7 @@ static int parse_line(struct recording *rec, struct json_object **object)
 	other = rec->any_line ? NULL : other_format(text, len);
 	if (other)
 		return fail("%s %s", lines->name, other);
-	if (lines->too_long)
+	if (too_long)
 		return fail("%s:%llu: the line is longer than %zu KiB, which is the limit",
 			    lines->name, lines->number, LINE_LIMIT / 1024);
 	if (!len)

@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The parts of libdrmtelem that drmtelem itself does not use. Each prints JSON lines.
+ *
+ * lib-client load BUS_ID: the device's load since the last time, for each line of stdin.
+ * lib-client poll COUNT: COUNT events, waiting in poll().
+ */
+#include <errno.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <drmtelem.h>
+
+static int loads(struct drmtelem *ctx, const char *bus_id)
+{
+	int err = drmtelem_scan(ctx);
+	struct drmtelem_device *dev;
+	char line[16];
+	double percent;
+
+	for (size_t i = 0; (dev = drmtelem_device_at(ctx, i)); i++)
+		if (!strcmp(drmtelem_device_bus_id(dev) ?: "", bus_id))
+			break;
+	while (!err && dev && fgets(line, sizeof(line), stdin)) {
+		err = drmtelem_query_load(dev, &percent);
+		if (!err)
+			printf("%f\n", percent);
+	}
+	return err;
+}
+
+static void print_event(const struct drmtelem_event *event)
+{
+	const struct drmtelem_sample *sample = drmtelem_event_sample(event);
+	const struct drmtelem_device *dev = drmtelem_event_device(event);
+
+	printf("{\"type\":%d,\"period_ns\":%" PRIu64, drmtelem_event_get_type(event),
+	       drmtelem_device_get(dev, DRMTELEM_DEVICE_PERIOD_NS));
+	if (sample)
+		printf(",\"seq\":%" PRIu64 ",\"newer_key_is_unknown\":%d",
+		       drmtelem_sample_get(sample, DRMTELEM_SAMPLE_SEQ),
+		       drmtelem_sample_get(sample, 1000) == DRMTELEM_UNKNOWN);
+	puts("}");
+}
+
+static int events(struct drmtelem *ctx, long count)
+{
+	int err = drmtelem_subscribe(ctx, DRMTELEM_SUBSCRIBE_SAMPLES);
+	struct pollfd pfd = { .fd = drmtelem_fd(ctx), .events = POLLIN };
+	const struct drmtelem_event *event;
+
+	while (!err && count) {
+		err = drmtelem_read(ctx, 0, &event);
+		if (err == -EAGAIN) {
+			err = poll(&pfd, 1, -1) < 0 ? -errno : 0;
+		} else if (!err) {
+			print_event(event);
+			count--;
+		}
+	}
+	return err;
+}
+
+int main(int argc, char **argv)
+{
+	struct drmtelem *ctx = drmtelem_new();
+	int err = -EINVAL;
+
+	setlinebuf(stdout);
+	if (argc == 3 && !strcmp(argv[1], "load"))
+		err = loads(ctx, argv[2]);
+	else if (argc == 3 && !strcmp(argv[1], "poll"))
+		err = events(ctx, strtol(argv[2], NULL, 10));
+	if (err)
+		fprintf(stderr, "lib-client: %s: %s\n", strerror(-err), drmtelem_error(ctx));
+	drmtelem_free(ctx);
+	return !!err;
+}
