@@ -6,7 +6,6 @@
  * lib-client poll COUNT: COUNT events, waiting in poll().
  */
 #include <errno.h>
-#include <inttypes.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,11 +36,11 @@ static void print_event(const struct drmtelem_event *event)
 	const struct drmtelem_sample *sample = drmtelem_event_sample(event);
 	const struct drmtelem_device *dev = drmtelem_event_device(event);
 
-	printf("{\"type\":%d,\"period_ns\":%" PRIu64, drmtelem_event_get_type(event),
-	       drmtelem_device_get(dev, DRMTELEM_DEVICE_PERIOD_NS));
+	printf("{\"type\":%d,\"period_ns\":%ju", drmtelem_event_get_type(event),
+	       (uintmax_t)drmtelem_device_get(dev, DRMTELEM_DEVICE_PERIOD_NS));
 	if (sample)
-		printf(",\"seq\":%" PRIu64 ",\"newer_key_is_unknown\":%d",
-		       drmtelem_sample_get(sample, DRMTELEM_SAMPLE_SEQ),
+		printf(",\"seq\":%ju,\"newer_key_is_unknown\":%d",
+		       (uintmax_t)drmtelem_sample_get(sample, DRMTELEM_SAMPLE_SEQ),
 		       drmtelem_sample_get(sample, 1000) == DRMTELEM_UNKNOWN);
 	puts("}");
 }

@@ -5,7 +5,6 @@
  * libc's, so no message leaves the process.
  */
 #include <errno.h>
-#include <inttypes.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -128,7 +127,7 @@ static struct nl_msg *status(const struct nlmsghdr *request, int type, int error
 	return msg;
 }
 
-static void dump(const struct nlmsghdr *request)
+static void answer_dump(const struct nlmsghdr *request)
 {
 	bool interrupted = (++dumps < 4 && is("interrupted")) || is("always-interrupted");
 	bool failed = is("failed-dump");
@@ -149,7 +148,7 @@ ssize_t sendmsg(int fd, const struct msghdr *message, int flags)
 	if (request->nlmsg_type == GENL_ID_CTRL)
 		push(&replies, family(request->nlmsg_seq));
 	else if (request->nlmsg_flags & NLM_F_DUMP)
-		dump(request);
+		answer_dump(request);
 	else if (is("refused-query"))
 		push(&replies, status(request, NLMSG_ERROR, -EPERM, "not for you"));
 	else
@@ -196,9 +195,9 @@ static void print_event(const struct drmtelem_event *event)
 	printf("%s %s", types[drmtelem_event_get_type(event)],
 	       drmtelem_device_name(drmtelem_event_device(event)));
 	if (drmtelem_event_lost(event))
-		printf(" %" PRIu64, drmtelem_event_lost(event));
+		printf(" %ju", (uintmax_t)drmtelem_event_lost(event));
 	if (s)
-		printf(" seq %" PRIu64 " load %.1f", drmtelem_sample_get(s, DRMTELEM_SAMPLE_SEQ),
+		printf(" seq %ju load %.1f", (uintmax_t)drmtelem_sample_get(s, DRMTELEM_SAMPLE_SEQ),
 		       drmtelem_sample_load(s));
 	putchar('\n');
 }

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: MIT
-#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -71,7 +70,7 @@ static struct values frequency_values(const struct summary *s, uint64_t hz)
 	return values;
 }
 
-static const struct part_summaries *parts_of(const struct summary *s, enum group group)
+static const struct part_summaries *parts_of(const struct summary *s, enum figure_group group)
 {
 	static const struct part_summaries none;
 
@@ -80,7 +79,7 @@ static const struct part_summaries *parts_of(const struct summary *s, enum group
 	return group == GROUP_ENGINES ? &s->engines : &s->regions;
 }
 
-static struct values part_values(const struct summary *s, enum group group, const char *name)
+static struct values part_values(const struct summary *s, enum figure_group group, const char *name)
 {
 	const struct part_summary *part = summary_part(parts_of(s, group), name);
 
@@ -91,8 +90,8 @@ static struct values part_values(const struct summary *s, enum group group, cons
 	return (struct values){ true, { real(part->peak_bytes), real(part->total_bytes) } };
 }
 
-static void add(struct figures *figures, enum group group, const char *part, struct values first,
-		struct values second)
+static void add(struct figures *figures, enum figure_group group, const char *part,
+		struct values first, struct values second)
 {
 	for (size_t i = 0; i < MAX_MEANINGS && meanings[group][i].key; i++) {
 		const struct meaning *meaning = &meanings[group][i];
@@ -121,7 +120,7 @@ static uint64_t frequency_from(const struct summary *s, uint64_t hz)
 	return UNKNOWN;
 }
 
-static void add_parts(struct figures *figures, enum group group, const struct summary *first,
+static void add_parts(struct figures *figures, enum figure_group group, const struct summary *first,
 		      const struct summary *second)
 {
 	const struct part_summaries *lists[] = { parts_of(first, group), parts_of(second, group) };
@@ -147,7 +146,7 @@ struct figures figures_of(const struct summary *first, const struct summary *sec
 		hz = min_u64(frequency_from(first, hz), frequency_from(second, hz));
 		if (hz == UNKNOWN)
 			break;
-		snprintf(name, sizeof(name), "%" PRIu64, hz);
+		snprintf(name, sizeof(name), "%ju", (uintmax_t)hz);
 		add(&figures, GROUP_FREQUENCIES, name, frequency_values(first, hz),
 		    frequency_values(second, hz));
 	}

@@ -14,7 +14,7 @@ enum unit {
 	UNIT_BYTES,
 };
 
-enum group {
+enum figure_group {
 	GROUP_DEVICE,
 	GROUP_FREQUENCIES,
 	GROUP_ENGINES,
@@ -30,7 +30,7 @@ enum side {
 };
 
 struct figure {
-	enum group group;
+	enum figure_group group;
 	char part[NAME_SIZE];		/* a name, or a frequency in hertz */
 	const char *key;		/* in JSON and CSV, and so for ever */
 	const char *label;

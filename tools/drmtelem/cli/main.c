@@ -47,7 +47,7 @@ static void describe(struct buf *text)
 }
 
 /* Look beside this program first, so that any prefix works, and then on PATH. */
-static _Noreturn void run_program(const struct command *command, char **argv)
+static NORETURN void run_program(const struct command *command, char **argv)
 {
 	char *self = realpath("/proc/self/exe", NULL);
 	struct buf name = {}, path = {};
@@ -101,19 +101,20 @@ static bool is_option(const char *arg, const char *word, const char *letter)
 
 int main(int argc, char **argv)
 {
-	static char help[] = "--help";
+	char help[] = "--help";
 	struct buf text = {};
 
 	if (argc < 2)
 		die_usage("no command given; try 'drmtelem get', or see 'drmtelem --help'");
-	if (is_option(argv[1], "--version", "-V"))
-		buf_puts(&text, "drmtelem " VERSION "\n");
-	else if (!is_option(argv[1], help, "-h"))
-		return run(argc - 1, argv + 1);
-	else if (argc > 2)
+	if (argc > 2 && is_option(argv[1], help, "-h"))
 		return run(2, (char *[]){ argv[2], help, NULL });
-	else
+
+	if (is_option(argv[1], help, "-h"))
 		describe(&text);
+	else if (is_option(argv[1], "--version", "-V"))
+		buf_puts(&text, "drmtelem " VERSION "\n");
+	else
+		return run(argc - 1, argv + 1);
 	buf_print(&text);
 	buf_free(&text);
 	return EXIT_SUCCESS;

@@ -69,7 +69,7 @@ static void add_json_side(struct buf *out, const struct figures *figures, enum s
 {
 	const struct figure *figure = figures->at, *end = figure + figures->count;
 
-	for (enum group group = GROUP_DEVICE; group < GROUPS; group++) {
+	for (enum figure_group group = GROUP_DEVICE; group < GROUPS; group++) {
 		const char *part = "";
 
 		if (group != GROUP_DEVICE) {
@@ -117,7 +117,7 @@ static void add_csv(struct report *report, const struct device *dev, const struc
 			   report->compare ? "first,second,difference" : "value");
 	for (size_t i = 0; i < figures->count; i++) {
 		const struct figure *figure = &figures->at[i];
-		const char *cells[] = { dev->name, dev->bus_id ?: "", dev->driver ?: "" };
+		const char *const cells[] = { dev->name, dev->bus_id ?: "", dev->driver ?: "" };
 
 		for (size_t c = 0; c < ARRAY_SIZE(cells); c++) {
 			text_csv(out, cells[c]);

@@ -63,7 +63,7 @@ static void parse(struct request *request, int argc, char **argv)
 	}
 	request->command = optind < argc ? argv + optind : NULL;
 	if (request->command && request->n_inputs)
-		die_usage("give a command or --input, not both; a second recording needs its own --input");
+		die_usage("give a command or --input, not both; each recording needs an --input");
 	if (!request->command && !request->n_inputs)
 		die_usage("nothing to sum up; give '-- COMMAND' or '--input FILE'");
 	if (request->n_inputs == 2 && !strcmp(request->inputs[0], "-") &&
@@ -98,8 +98,7 @@ static void check_output(const struct request *request)
 		for (size_t i = 0; i < request->n_inputs; i++)
 			if (!stat(request->inputs[i], &in) && in.st_dev == out.st_dev &&
 			    in.st_ino == out.st_ino)
-				die_usage("-o %s would overwrite the recording; choose another file",
-					  path);
+				die_usage("-o %s would overwrite the recording", path);
 		err = access(path, W_OK) ? errno : 0;
 		if (S_ISDIR(out.st_mode))
 			err = EISDIR;

@@ -65,7 +65,7 @@ static void add_condition(struct wait *wait, enum condition_kind kind, const cha
 			die_usage("%s %s can never hold: load is from 0 to 100", name, value);
 	} else if (kind != SUSPENDED) {
 		if (condition_parse_memory(&condition, value))
-			die_usage("bad value '%s' for %s; write it like vram=512M, vram=1.5GiB or vram=50%%",
+			die_usage("bad value '%s' for %s; write it like vram=512M or vram=50%%",
 				  value, kind == USED_ABOVE ? "--used-above" : "--free-above");
 		wait->on_memory = true;
 	}
@@ -102,7 +102,7 @@ static void parse(struct wait *wait, int argc, char **argv)
 			add_condition(wait, opt - OPT_CONDITION, optarg);
 	}
 	if (!wait->n_conditions)
-		die_usage("nothing to wait for; give --load-above, --load-below, --used-above, --free-above or --suspended");
+		die_usage("nothing to wait for; give a condition, such as --load-above 50");
 }
 
 static int check_conditions(const struct wait *wait, const struct device *dev,

@@ -78,11 +78,11 @@ int buf_write(struct buf *buf, int fd)
 
 	buf->len = 0;
 	while (done < len) {
+		struct pollfd writable = { .fd = fd, .events = POLLOUT };
 		ssize_t n = write(fd, buf->data + done, len - done);
 
 		/* Whoever shares the descriptor may have made it non-blocking. */
-		if (n < 0 && errno == EAGAIN &&
-		    poll(&(struct pollfd){ .fd = fd, .events = POLLOUT }, 1, -1) > 0)
+		if (n < 0 && errno == EAGAIN && poll(&writable, 1, -1) > 0)
 			continue;
 		if (n >= 0)
 			done += n;

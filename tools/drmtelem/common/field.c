@@ -7,45 +7,47 @@
 
 #define LINE_BOTH (LINE_SAMPLE | LINE_DEVICE)
 
-#define ROW(member)	#member, offsetof(struct row, member), SCOPE_ROW
-#define DEVICE(member)	#member, offsetof(struct device, member), SCOPE_DEVICE
-#define SAMPLE(member)	#member, offsetof(struct sample, member), SCOPE_SAMPLE
-#define ENGINE(member)	#member, offsetof(struct engine, member), SCOPE_ENGINE
-#define REGION(member)	#member, offsetof(struct region, member), SCOPE_REGION
+#define FIELD(type, scope, member, kind, lines) \
+	{ #member, offsetof(struct type, member), scope, kind, lines }
+#define ROW(...)	FIELD(row, SCOPE_ROW, __VA_ARGS__)
+#define DEVICE(...)	FIELD(device, SCOPE_DEVICE, __VA_ARGS__)
+#define SAMPLE(...)	FIELD(sample, SCOPE_SAMPLE, __VA_ARGS__)
+#define ENGINE(...)	FIELD(engine, SCOPE_ENGINE, __VA_ARGS__)
+#define REGION(...)	FIELD(region, SCOPE_REGION, __VA_ARGS__)
 
 /* These names are for ever. A new field goes last in its group. */
 const struct field all_fields[] = {
-	{ ROW(type),			KIND_TEXT,	LINE_BOTH },
+	ROW(type, KIND_TEXT, LINE_BOTH),
 	{ "device", offsetof(struct device, name), SCOPE_DEVICE, KIND_TEXT, LINE_BOTH },
-	{ DEVICE(bus_id),		KIND_TEXT,	LINE_BOTH },
-	{ DEVICE(driver),		KIND_TEXT,	LINE_BOTH },
-	{ DEVICE(primary_minor),	KIND_NUMBER,	LINE_DEVICE },
-	{ DEVICE(render_minor),		KIND_NUMBER,	LINE_DEVICE },
-	{ DEVICE(accel_minor),		KIND_NUMBER,	LINE_DEVICE },
-	{ ROW(reports_load),		KIND_FLAG,	LINE_DEVICE },
-	{ SAMPLE(seq),			KIND_NUMBER,	LINE_SAMPLE },
+	DEVICE(bus_id, KIND_TEXT, LINE_BOTH),
+	DEVICE(driver, KIND_TEXT, LINE_BOTH),
+	DEVICE(primary_minor, KIND_NUMBER, LINE_DEVICE),
+	DEVICE(render_minor, KIND_NUMBER, LINE_DEVICE),
+	DEVICE(accel_minor, KIND_NUMBER, LINE_DEVICE),
+	ROW(reports_load, KIND_FLAG, LINE_DEVICE),
+	SAMPLE(seq, KIND_NUMBER, LINE_SAMPLE),
 	{ "time", offsetof(struct sample, time_ns), SCOPE_SAMPLE, KIND_TIME, LINE_SAMPLE },
-	{ SAMPLE(timestamp_ns),		KIND_NUMBER,	LINE_SAMPLE },
-	{ SAMPLE(suspended),		KIND_FLAG,	LINE_SAMPLE },
-	{ SAMPLE(load_percent),		KIND_PERCENT,	LINE_SAMPLE },
-	{ SAMPLE(window_ns),		KIND_NUMBER,	LINE_SAMPLE },
-	{ SAMPLE(window_busy_ns),	KIND_NUMBER,	LINE_SAMPLE },
-	{ SAMPLE(window_idle_ns),	KIND_NUMBER,	LINE_SAMPLE },
-	{ SAMPLE(busy_ns),		KIND_NUMBER,	LINE_SAMPLE },
-	{ SAMPLE(busy_cycles),		KIND_NUMBER,	LINE_SAMPLE },
-	{ SAMPLE(freq_hz),		KIND_NUMBER,	LINE_SAMPLE },
-	{ SAMPLE(freq_limit_hz),	KIND_NUMBER,	LINE_SAMPLE },
-	{ DEVICE(freq_min_hz),		KIND_NUMBER,	LINE_DEVICE },
-	{ DEVICE(freq_max_hz),		KIND_NUMBER,	LINE_BOTH },
-	{ DEVICE(period_ns),		KIND_NUMBER,	LINE_BOTH },
+	SAMPLE(timestamp_ns, KIND_NUMBER, LINE_SAMPLE),
+	SAMPLE(suspended, KIND_FLAG, LINE_SAMPLE),
+	SAMPLE(load_percent, KIND_PERCENT, LINE_SAMPLE),
+	SAMPLE(window_ns, KIND_NUMBER, LINE_SAMPLE),
+	SAMPLE(window_busy_ns, KIND_NUMBER, LINE_SAMPLE),
+	SAMPLE(window_idle_ns, KIND_NUMBER, LINE_SAMPLE),
+	SAMPLE(busy_ns, KIND_NUMBER, LINE_SAMPLE),
+	SAMPLE(busy_cycles, KIND_NUMBER, LINE_SAMPLE),
+	SAMPLE(freq_hz, KIND_NUMBER, LINE_SAMPLE),
+	SAMPLE(freq_limit_hz, KIND_NUMBER, LINE_SAMPLE),
+	DEVICE(freq_min_hz, KIND_NUMBER, LINE_DEVICE),
+	DEVICE(freq_max_hz, KIND_NUMBER, LINE_BOTH),
+	DEVICE(period_ns, KIND_NUMBER, LINE_BOTH),
 
-	{ ENGINE(load_percent),		KIND_PERCENT,	LINE_SAMPLE },
-	{ ENGINE(capacity),		KIND_NUMBER,	LINE_BOTH },
-	{ ENGINE(window_busy_ns),	KIND_NUMBER,	LINE_SAMPLE },
-	{ ENGINE(busy_ns),		KIND_NUMBER,	LINE_SAMPLE },
+	ENGINE(load_percent, KIND_PERCENT, LINE_SAMPLE),
+	ENGINE(capacity, KIND_NUMBER, LINE_BOTH),
+	ENGINE(window_busy_ns, KIND_NUMBER, LINE_SAMPLE),
+	ENGINE(busy_ns, KIND_NUMBER, LINE_SAMPLE),
 
-	{ REGION(used_bytes),		KIND_NUMBER,	LINE_SAMPLE },
-	{ REGION(total_bytes),		KIND_NUMBER,	LINE_BOTH },
+	REGION(used_bytes, KIND_NUMBER, LINE_SAMPLE),
+	REGION(total_bytes, KIND_NUMBER, LINE_BOTH),
 	{}
 };
 

@@ -10,7 +10,8 @@
 #include "stop.h"
 #include "wallclock.h"
 
-#define HISTORY_PERIODS 4
+#define HISTORY_PERIODS	4
+#define ACCESS_FILE	"/sys/module/drm/parameters/telemetry_access"
 
 struct link {
 	struct drmtelem_device *handle;	/* NULL while unplugged */
@@ -37,8 +38,8 @@ static int fail_kernel(const struct live *live, int err)
 		return fail("%s; boot one built with CONFIG_DRM_TELEMETRY=y and load a GPU driver",
 			    why);
 	if (err == -EPERM)
-		return fail("access refused: %s; run on the host as root, or have root write 'host' (any user) or 'all' (containers too) to /sys/module/drm/parameters/telemetry_access",
-			    why);
+		return fail("access refused: %s; run on the host as root, or have root write %s",
+			    why, "'host' (any user) or 'all' (containers too) to " ACCESS_FILE);
 	return fail("%s", why);
 }
 
@@ -136,10 +137,10 @@ int source_query(struct source *src, struct device *dev, const struct sample **s
 bool source_is_history(const struct source *src, const struct device *dev,
 		       const struct sample *sample)
 {
-	const struct live *live = (const struct live *)src;
+	uint64_t open_for = now_ns() - ((const struct live *)src)->opened_ns;
 
 	return !sample->suspended &&
-	       sample->window_ns > HISTORY_PERIODS * device_period(dev) + now_ns() - live->opened_ns;
+	       sample->window_ns > HISTORY_PERIODS * device_period(dev) + open_for;
 }
 
 /* End @dev's interval and start the next. Returns 1 if live->sample now spans it. */
@@ -258,18 +259,18 @@ static enum source_status live_next(struct source *src, uint64_t deadline, struc
 		/* Hotplug goes before a tick, which a slow reader may always be late for. */
 		ret = drmtelem_read(live->ctx, timeout_ms(min_u64(deadline, live->next_tick)),
 				    &from);
+		if (ret == -EINTR)
+			return stop_requested() ? SOURCE_END : SOURCE_TIMEOUT;
 		if (!ret)
 			ret = translate(live, from, event);
-		else if (ret == -EINTR)
-			return stop_requested() ? SOURCE_END : SOURCE_TIMEOUT;
 		else if (ret != -EAGAIN)
 			ret = fail_kernel(live, ret);
 		else if (live->next_tick <= min_u64(now_ns(), deadline ?: NEVER))
 			ret = tick(live, event);
-		else if (now_ns() >= deadline)
-			return SOURCE_TIMEOUT;
-		else
+		else if (now_ns() < deadline)
 			ret = 0;
+		else
+			return SOURCE_TIMEOUT;
 	}
 	return ret < 0 ? SOURCE_ERROR : SOURCE_EVENT;
 }

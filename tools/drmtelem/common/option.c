@@ -5,6 +5,8 @@
 #include "buf.h"
 #include "option.h"
 
+#define SEE_HELP "; see 'drmtelem %s --help'"
+
 /* Small enough to add to a clock without wrapping. */
 #define VALUE_MAX (UINT64_C(1) << 62)
 
@@ -29,16 +31,15 @@ int option_next(int argc, char **argv, const char *shorts, const struct option *
 		buf_free(&text);
 		exit(EXIT_SUCCESS);
 	case ':':
-		die_usage("%s needs a value; see 'drmtelem %s --help'", argv[optind - 1], command);
+		die_usage("%s needs a value" SEE_HELP, argv[optind - 1], command);
 	case '?':
 		if (optopt && strncmp(argv[optind - 1], "--", 2) != 0)
-			die_usage("unknown option '-%c'; see 'drmtelem %s --help'", optopt, command);
-		die_usage("%s '%s'; see 'drmtelem %s --help'",
-			  optopt ? "no value is allowed in" : "unknown option", argv[optind - 1],
-			  command);
+			die_usage("unknown option '-%c'" SEE_HELP, optopt, command);
+		die_usage("%s '%s'" SEE_HELP, optopt ? "no value is allowed in" : "unknown option",
+			  argv[optind - 1], command);
 	case -1:
 		if (!operands && optind < argc)
-			die_usage("unexpected argument '%s'; a device is chosen with -d, see 'drmtelem %s --help'",
+			die_usage("unexpected argument '%s' (a device goes after -d)" SEE_HELP,
 				  argv[optind], command);
 		return opt;
 	default:

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: MIT
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "jsonline.h"
@@ -188,8 +187,8 @@ void output_event(struct output *out, const struct event *event)
 	else if (out->format == FORMAT_JSON)
 		jsonline_event(&out->text, event);
 	else if (event->type == EVENT_LOST)
-		warning("%s: lost %" PRIu64 " windows; read faster, or use --interval", dev->name,
-			event->count);
+		warning("%s: lost %ju windows; read faster, or use --interval", dev->name,
+			(uintmax_t)event->count);
 	else
 		warning("%s: %s (%s, %s)", dev->name, event_type_name(event->type),
 			dev->driver ?: "-", dev->bus_id ?: "-");

@@ -121,11 +121,12 @@ static struct device *find_device(struct recording *rec, const struct device *ke
 
 	if (dev && !strcmp(dev->name, key->name))
 		return dev;
-	if (dev) {
-		device_rename(dev, key->name);
-	} else if (rec->source.all.count == DEVICE_LIMIT) {
+	if (!dev && rec->source.all.count == DEVICE_LIMIT) {
 		fail("more than %d devices, which is the limit", DEVICE_LIMIT);
 		return NULL;
+	}
+	if (dev) {
+		device_rename(dev, key->name);
 	} else {
 		dev = source_add_device(&rec->source, key->name, key->bus_id, key->driver);
 		if (!tsearch(dev, &rec->devices, device_compare))

@@ -211,8 +211,8 @@ void text_percent(struct buf *buf, double percent)
 
 void text_time(struct buf *buf, uint64_t ns)
 {
-	static _Thread_local char date[32];
-	static _Thread_local time_t date_of = -1;
+	static __thread char date[32];
+	static __thread time_t date_of = -1;
 	time_t minute = (time_t)(ns / (60 * NS_PER_S) * 60);
 	uint64_t ms = ns / NS_PER_MS % 60000;
 	struct tm tm;

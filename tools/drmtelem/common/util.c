@@ -11,7 +11,7 @@
 
 #define MESSAGE_SIZE 2048
 
-static _Thread_local char last_failure[MESSAGE_SIZE];
+static __thread char last_failure[MESSAGE_SIZE];
 
 static void PRINTF(1, 0) complain(const char *fmt, va_list args)
 {

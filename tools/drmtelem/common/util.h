@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #define ARRAY_SIZE(a)	(sizeof(a) / sizeof((a)[0]))
+#define NORETURN	__attribute__((noreturn))
 #define PRINTF(fmt, args) __attribute__((format(printf, fmt, args)))
 
 #define UNKNOWN		UINT64_MAX	/* a number; an unknown double is NaN */
@@ -24,8 +25,8 @@
  * arguments hold. die() then exits with 1, and die_usage() with EXIT_USAGE.
  */
 void warning(const char *fmt, ...) PRINTF(1, 2);
-_Noreturn void die(const char *fmt, ...) PRINTF(1, 2);
-_Noreturn void die_usage(const char *fmt, ...) PRINTF(1, 2);
+NORETURN void die(const char *fmt, ...) PRINTF(1, 2);
+NORETURN void die_usage(const char *fmt, ...) PRINTF(1, 2);
 
 /*
  * Code that a long-lived program calls does not die. It returns fail(), which
@@ -33,7 +34,7 @@ _Noreturn void die_usage(const char *fmt, ...) PRINTF(1, 2);
  */
 int fail(const char *fmt, ...) PRINTF(1, 2);
 const char *failure(void);
-_Noreturn void die_failed(void);
+NORETURN void die_failed(void);
 
 /* These die when memory runs out. xstrdup() passes NULL through. */
 void *xzalloc(size_t size);

@@ -38,8 +38,8 @@ static uint64_t namespace_offset(void)
 
 uint64_t wallclock_at(uint64_t timestamp_ns)
 {
-	static _Thread_local uint64_t offset;
-	static _Thread_local bool have_offset;
+	static __thread uint64_t offset;
+	static __thread bool have_offset;
 	uint64_t monotonic, wall;
 
 	/*

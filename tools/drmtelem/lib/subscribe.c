@@ -27,7 +27,7 @@
 static int join(struct drmtelem *ctx, uint32_t group)
 {
 	if (nl_socket_add_membership(ctx->events.sock, (int)group))
-		return dt_fail_errno(ctx, -errno, "join a multicast group");
+		return dt_fail_errno(ctx, -errno, "enter a multicast group");
 	return 0;
 }
 
