@@ -91,7 +91,7 @@ sim_card() {
 
 # nap SECONDS: sleep without starting a process. For letting time pass, not for waiting.
 nap() {
-	[[ ${nap_fd:-} ]] || exec {nap_fd}<> <(:)
+	[[ ${nap_fd:-} ]] || exec {nap_fd}<>/dev/ptmx
 	read -rt "$1" -u "$nap_fd" || true
 }
 

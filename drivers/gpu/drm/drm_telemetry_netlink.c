@@ -212,6 +212,12 @@ static int get_dumpit(struct sk_buff *skb, struct netlink_callback *cb, fill_fn 
 	if (err)
 		return err;
 
+	/* Netlink would ignore them, which leaves no room to add a filter. */
+	if (nlmsg_attrlen(cb->nlh, GENL_HDRLEN) > 0) {
+		NL_SET_ERR_MSG(cb->extack, "a dump takes no attributes");
+		return -EINVAL;
+	}
+
 	guard(rwsem_read)(&drm_telemetry_devices_lock);
 
 	xa_for_each_start(&drm_telemetry_devices, id, tel, cb->args[0]) {
