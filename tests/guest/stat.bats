@@ -1,0 +1,78 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# drmtelem stat around a command. Its arithmetic is tested in tests/host.
+# shellcheck disable=SC2016,SC2154
+
+load helpers
+
+# Other suites may leave real drivers loaded.
+ours=(-d drm_telemetry_sim)
+
+@test "powersave and performance show different load and the same work" {
+	sim_add a job_cycles=1000000
+	sim_add b job_cycles=1000000
+	echo powersave >"$(sim_devfreq a)/governor"
+	echo performance >"$(sim_devfreq b)/governor"
+	drmtelem watch "${ours[@]}" -n 2 >/dev/null
+
+	drmtelem stat "${ours[@]}" --json -o out -- sleep 1
+	check '(.[0].load_mean_percent | near(50; 2.5)), (.[1].load_mean_percent | near(10; 1)),
+		map(.frequencies | keys) == [["200000000"], ["1000000000"]],
+		(map(.busy_cycles / .duration_ns) | .[0] / .[1] | near(1; 0.05)),
+		all(.duration_ns >= 1e9 and .windows_lost == 0)' out
+}
+
+@test "the report covers all of the command's work, its sleep, its throttling and its peak memory" {
+	sim_add a autosuspend_ms=0 regions/vram/used_bytes=1
+	echo 600000000 >"$(sim_devfreq a)/max_freq"
+	wait_until reads suspended "$(sim_sysfs a)/power/runtime_status"
+
+	drmtelem get "${ours[@]}" --json >out
+	drmtelem stat "${ours[@]}" --json -o - -- bash -c "cd $SIM/a; sleep 0.2
+		echo 4096 >regions/vram/used_bytes; echo 10000 >job_us
+		drmtelem wait ${ours[*]} --load-above 90 --for 200ms >/dev/null
+		echo 2 >regions/vram/used_bytes; echo 0 >job_us" >>out
+	drmtelem get "${ours[@]}" --json >>out
+	check '(.[2].busy_ns - .[0].busy_ns) as $busy | .[1] | .busy_ns == $busy, $busy > 200e6,
+		.suspended_ns > 200e6, .throttled_ns == .duration_ns - .suspended_ns,
+		.load_peak_percent == 100, .regions.vram.used_peak_bytes == 4096' out
+}
+
+@test "the command keeps its stdout and its exit status, and the report goes to stderr" {
+	sim_add a
+	run -3 --separate-stderr drmtelem stat "${ours[@]}" -- bash -c 'echo mine; exit 3'
+	[[ $output == mine && $stderr == "$(sim_card a) (drm_telemetry_sim, "*'mean load '*0.0%* ]]
+	run -127 drmtelem stat -- ./absent
+	[[ $output == "drmtelem: cannot run './absent': No such file or directory" ]]
+	run -1 drmtelem stat -o no/report -- touch ran
+	[[ ! -e ran ]]
+}
+
+@test "a signal is passed on to the command, and a device that left is still reported" {
+	sim_add a job_us=10000
+	spawn drmtelem stat "${ours[@]}" --json -o out -- bash -c "
+		drmtelem watch ${ours[*]} -n 4; echo 0 >$SIM/a/enabled; echo unplugged; exec sleep 600" >log
+	wait_until contains unplugged log
+	kill -TERM "${spawned[-1]}"
+	wait "${spawned[-1]}" && status=0 || status=$?
+	((status == 143))
+	check '.[] | .load_mean_percent == 100, .windows >= 2' out
+}
+
+@test "the library gives the load since the last query, though the last window was idle" {
+	sim_add a
+	mkfifo ask
+	exec {ask}<>ask
+	spawn bash -c 'exec lib-client load "$0" <ask' "$(sim_bus a)" >out
+	echo >&"$ask"
+	wait_until has_lines 1 out
+	sim_set a job_us=10000
+	drmtelem wait "${ours[@]}" --load-above 90
+	sim_set a job_us=0
+	drmtelem wait "${ours[@]}" --load-below 1 --for 100ms
+	echo >&"$ask"
+	wait_until has_lines 2 out
+	echo >&"$ask"
+	wait_until has_lines 3 out
+	check '.[0] == 0, .[1] > 0, .[1] < 100, .[2] == 0' out
+}
