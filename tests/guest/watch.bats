@@ -83,15 +83,15 @@ more() {
 	sim_add a job_us=2500
 	ASAN_OPTIONS=detect_leaks=0 strace -o calls -e 'trace=!clock_gettime' \
 		drmtelem watch "${ours[@]}" --json -n 12 >out
-	# Under load it can still be catching up at first. Other drivers' samples add reads.
+	# Under load it can still be catching up at first.
 	run -0 awk -F '(' '/^write/ && ++writes == 12 { exit } writes >= 6 && !/^write/ { n[$1]++ }
 		END { for (call in n) print call, n[call], writes }' calls
-	[[ $output =~ ^recvfrom\ [0-9]+\ 12$ ]]
-	run ! grep -q 'MSG_PEEK' calls
+	[[ $output == 'recvfrom 6 12' ]]
 }
 
-@test "a sleeping device gets one line and no wake-up, until it resumes with no busy time added" {
+@test "a sleeping device gets one line and no wake-up, beside a busy one, and resumes idle" {
 	sim_add a job_us=10000 autosuspend_ms=0
+	sim_add busy job_us=10000 driver_name=not_selected
 	spawn drmtelem watch "${ours[@]}" --json >first
 	wait_until has_lines 1 first
 	sim_set a job_us=0
@@ -101,6 +101,7 @@ more() {
 	wait_until has_lines 1 out
 	wait_until blocked "${spawned[-1]}" skb_wait
 	before=$(wakeups "${spawned[-1]}")
+	drmtelem watch -d not_selected -n 3 >/dev/null
 	nap 0.5
 	[[ $(wakeups "${spawned[-1]}") == "$before" ]]
 	run ! has_lines 2 out

@@ -118,6 +118,14 @@ static struct device *adopt(struct live *live, struct drmtelem_device *handle)
 	return dev;
 }
 
+static void select_or_mute(struct live *live, struct device *dev)
+{
+	const struct link *link = dev->link;
+
+	dev->present = source_select(&live->source, dev);
+	drmtelem_device_mute(link->handle, !dev->present);
+}
+
 int source_query(struct source *src, struct device *dev, const struct sample **sample)
 {
 	struct live *live = (struct live *)src;
@@ -126,8 +134,12 @@ int source_query(struct source *src, struct device *dev, const struct sample **s
 	int err;
 
 	err = dev->present ? drmtelem_query(link->handle, &answer) : -ENODEV;
-	if (err)
-		return err == -ENODEV ? 0 : fail_kernel(live, err);
+	if (err == -ENODEV)
+		return 0;
+	if (err) {
+		fail_kernel(live, err);
+		return -1;
+	}
 	read_sample(&live->answer, answer);
 	*sample = &live->answer;
 	return 1;
@@ -207,7 +219,7 @@ static int translate(struct live *live, const struct drmtelem_event *from, struc
 
 	if (type == DRMTELEM_EVENT_ADDED) {
 		dev = adopt(live, handle);
-		dev->present = source_select(&live->source, dev);
+		select_or_mute(live, dev);
 	}
 	link = dev->link;
 	if (type == DRMTELEM_EVENT_REMOVED)
@@ -324,7 +336,7 @@ static int start(struct live *live, const struct live_options *options)
 	if (!options->may_match_nothing && selector_check(options->selector, all->at, all->count))
 		return -1;
 	for (size_t i = 0; i < all->count; i++)
-		all->at[i]->present = source_select(&live->source, all->at[i]);
+		select_or_mute(live, all->at[i]);
 
 	if (options->mode != LIVE_INTERVALS)
 		return 0;

@@ -303,6 +303,16 @@ enum drmtelem_subscription {
 int drmtelem_subscribe(struct drmtelem *ctx, unsigned int flags);
 
 /**
+ * drmtelem_device_mute() - Stop or resume a device's samples
+ * @dev: the device
+ * @muted: 1 to stop them, 0 to resume
+ *
+ * From the next drmtelem_read() on, a muted device's windows do not wake the
+ * caller, and are not counted as lost. Its hotplug events still come.
+ */
+void drmtelem_device_mute(struct drmtelem_device *dev, int muted);
+
+/**
  * drmtelem_fd() - Get the descriptor to poll for events
  * @ctx: the context
  *

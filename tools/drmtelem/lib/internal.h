@@ -23,6 +23,7 @@ struct drmtelem_device {
 
 	unsigned int news;		/* a bit for each type of event not yet reported */
 	struct drmtelem_device *next_news;
+	bool muted;
 	bool unheard;			/* a sample may be owed that no message will bring */
 	bool sampled;			/* the rest is of the last sample reported */
 	bool suspended;
@@ -53,6 +54,7 @@ struct drmtelem {
 	bool overrun;			/* catch up once the socket is drained */
 	bool stale;			/* catch up now */
 	bool any_unheard;
+	bool refilter;			/* the set of muted devices has changed */
 	struct drmtelem_device *news_head, *news_tail;
 	struct drmtelem_event event;
 
@@ -81,6 +83,9 @@ struct drmtelem_device *dt_devices_find(const struct dt_devices *devices, uint64
 int dt_devices_insert(struct dt_devices *devices, struct drmtelem_device *dev);
 void dt_devices_remove(struct dt_devices *devices, struct drmtelem_device *dev);
 void dt_devices_clear(struct dt_devices *devices);
+
+/* mute.c */
+int dt_mute_apply(struct drmtelem *ctx);
 
 /* hotplug.c */
 int dt_hotplug_seen(struct drmtelem *ctx, const struct dt_device_info *info);

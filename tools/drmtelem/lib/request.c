@@ -154,16 +154,14 @@ int dt_request_devices(struct drmtelem *ctx, struct dt_devices *found)
 
 int drmtelem_query(struct drmtelem_device *dev, const struct drmtelem_sample **sample)
 {
-	int err;
+	uint32_t id = dev->value[DRMTELEM_DEVICE_ID];
+	struct drmtelem *ctx = dev->ctx;
 
+	*sample = &ctx->requests.msg.sample;
 	/* After a reload of drm.ko, the id of a removed device may be another's. */
-	if (dt_devices_find(&dev->ctx->devices, dev->value[DRMTELEM_DEVICE_ID]) != dev)
-		return dt_fail(dev->ctx, -ENODEV, "the device is gone");
-	err = dt_request_one(dev->ctx, DRM_TELEMETRY_CMD_SAMPLE_GET,
-			     dev->value[DRMTELEM_DEVICE_ID]);
-	if (!err)
-		*sample = &dev->ctx->requests.msg.sample;
-	return err;
+	if (dt_devices_find(&ctx->devices, id) != dev)
+		return dt_fail(ctx, -ENODEV, "the device is gone");
+	return dt_request_one(ctx, DRM_TELEMETRY_CMD_SAMPLE_GET, id);
 }
 
 int drmtelem_query_load(struct drmtelem_device *dev, double *percent)

@@ -68,6 +68,7 @@ int drmtelem_subscribe(struct drmtelem *ctx, unsigned int flags)
 
 	ctx->wants_samples = flags & DRMTELEM_SUBSCRIBE_SAMPLES;
 	ctx->joined_id = 0;
+	ctx->refilter = ctx->wants_samples && ctx->devices.count;
 	if (nl_socket_set_buffer_size(ctx->events.sock, RECEIVE_BUFFER, 0))
 		err = dt_fail_errno(ctx, -errno, "size the socket's buffer");
 	else
@@ -93,7 +94,7 @@ static void take_sample(struct drmtelem *ctx, bool queried)
 	/* This is no window: it has the seq of the one that the suspend ended. */
 	bool sleep_so_far = queried && sample->value[DRMTELEM_SAMPLE_SUSPENDED];
 
-	if (!dev)
+	if (!dev || dev->muted)
 		return;
 	if (dev->sampled) {
 		/* A window that a query saw may still grow, until it is sent. */
@@ -125,7 +126,7 @@ static int ask_unheard(struct drmtelem *ctx)
 		const struct drmtelem_sample *sample;
 		int err;
 
-		if (!dev->unheard)
+		if (!dev->unheard || dev->muted)
 			continue;
 		dev->unheard = false;
 		err = drmtelem_query(dev, &sample);
@@ -200,6 +201,8 @@ static int step(struct drmtelem *ctx, bool block)
 		ctx->stale = false;
 		return 0;
 	}
+	if (ctx->refilter)
+		return dt_mute_apply(ctx);
 
 	err = dt_channel_next(&ctx->events, ctx->family.id, block && !behind ? 0 : MSG_DONTWAIT);
 	if (err == -ENOBUFS) {
