@@ -83,10 +83,10 @@ more() {
 	sim_add a job_us=2500
 	ASAN_OPTIONS=detect_leaks=0 strace -o calls -e 'trace=!clock_gettime' \
 		drmtelem watch "${ours[@]}" --json -n 12 >out
-	# Under load it can still be catching up at first.
+	# Catching up at the start takes one more read, which under load can come late.
 	run -0 awk -F '(' '/^write/ && ++writes == 12 { exit } writes >= 6 && !/^write/ { n[$1]++ }
 		END { for (call in n) print call, n[call], writes }' calls
-	[[ $output == 'recvfrom 6 12' ]]
+	[[ $output == 'recvfrom '[67]' 12' ]]
 }
 
 @test "a sleeping device gets one line and no wake-up, beside a busy one, and resumes idle" {
@@ -99,7 +99,7 @@ more() {
 
 	spawn drmtelem watch "${ours[@]}" --json >out
 	wait_until has_lines 1 out
-	wait_until blocked "${spawned[-1]}" skb_wait
+	wait_until blocked "${spawned[-1]}" poll
 	before=$(wakeups "${spawned[-1]}")
 	drmtelem watch -d not_selected -n 3 >/dev/null
 	nap 0.5
@@ -193,7 +193,7 @@ more() {
 	run -1 drmtelem get
 	[[ $output == 'drmtelem: no device reports telemetry; '* ]]
 	spawn drmtelem watch -n 1 --fields driver --no-header >first
-	wait_until blocked "${spawned[-1]}" skb_wait
+	wait_until blocked "${spawned[-1]}" poll
 
 	sim_add b driver_name=late job_us=10000
 	wait "${spawned[-1]}"
@@ -236,6 +236,13 @@ more() {
 	((PIPESTATUS[0] == 0))
 	[[ ! -s err ]]
 	check 'all(.type == "sample")' out
+
+	# Even when no further line would come to find the pipe closed.
+	sim_add b autosuspend_ms=0
+	wait_until reads suspended "$(sim_sysfs b)/power/runtime_status"
+	drmtelem watch -d "$(sim_card b)" --json | head -n 1 >out
+	((PIPESTATUS[0] == 0))
+	contains '"suspended":true' out
 
 	run -1 bash -c 'drmtelem watch >/dev/full'
 	[[ $output == 'drmtelem: cannot write to standard output: No space left on device; free'* ]]

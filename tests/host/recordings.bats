@@ -147,6 +147,18 @@ reads_like() {
 	refuses 1 'run:1: more than 256 regions' stat -i run
 }
 
+@test "Ctrl-C on a stream still gives the report of what was read" {
+	mkfifo fifo
+	drmtelem stat --json -i - <fifo >report 2>said 3>&- &
+	exec {pipe}>fifo
+	# More than a pipe and a buffer hold: once it is all written, the reader is at work.
+	yes "$(<"$v1")" | head -n 2000 >&"$pipe"
+	kill -INT $!
+	wait $! && status=0 || status=$?
+	[[ $status == 130 && $(<said) == 'drmtelem: interrupted: '* ]]
+	jq -se 'length == 3' report
+}
+
 @test "memory does not grow with the length of a recording" {
 	# peak_after LINES: the reader's peak memory in kB, once it has been sent that many more.
 	peak_after() {

@@ -10,6 +10,7 @@
 #include "measure.h"
 #include "output.h"
 #include "report.h"
+#include "stop.h"
 
 static const char help[] =
 	"Usage: drmtelem stat [OPTION...] -- COMMAND [ARG...]\n"
@@ -107,7 +108,9 @@ static void check_output(const struct request *request)
 		die("cannot write %s: %s", path, strerror(err));
 }
 
-static struct source *read_recording(const char *path, const struct selector *selector)
+/* Ctrl-C is how "watch --json | stat -i -" ends, so it gives a report, and sets @exit_status. */
+static struct source *read_recording(const char *path, const struct selector *selector,
+				     int *exit_status)
 {
 	struct source *src = source_recording(path, selector);
 	enum source_status status;
@@ -116,12 +119,19 @@ static struct source *read_recording(const char *path, const struct selector *se
 
 	if (!src)
 		die_failed();
+	if (!strcmp(path, "-"))
+		stop_on_interrupt();
 	while ((status = source_next(src, NEVER, &event)) == SOURCE_EVENT) {
 		summary_take(summary_of(event.device), &event);
 		any_sample |= event.type == EVENT_SAMPLE;
 	}
 	if (status == SOURCE_ERROR)
 		die_failed();
+	if (stop_requested()) {
+		*exit_status = 128 + stop_requested();
+		stop_clear();
+		warning("interrupted: the report is of what was read until then");
+	}
 	if (!any_sample)
 		die("%s holds no samples; record some with 'drmtelem watch --json'",
 		    strcmp(path, "-") != 0 ? path : "standard input");
@@ -196,9 +206,9 @@ int cmd_stat(int argc, char **argv)
 			die(NO_DEVICE);
 		status = measure_command(first, request.command);
 	} else {
-		first = read_recording(request.inputs[0], &request.selector);
+		first = read_recording(request.inputs[0], &request.selector, &status);
 		if (request.report.compare)
-			second = read_recording(request.inputs[1], &request.selector);
+			second = read_recording(request.inputs[1], &request.selector, &status);
 	}
 
 	fill_report(&request.report, first, second);

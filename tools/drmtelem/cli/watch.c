@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* drmtelem watch: every sample as it comes. */
+#include <poll.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "commands.h"
 #include "output.h"
@@ -32,6 +34,7 @@ struct watch {
 	struct output out;
 	struct source *src;
 	bool planned;
+	bool flowing;		/* the last line was of a device that will send another */
 };
 
 static void parse(struct watch *watch, int argc, char **argv)
@@ -113,6 +116,7 @@ static bool print_event(struct watch *watch, const struct event *event)
 	uint64_t *lines = lines_of(event->device);
 	bool is_sample = event->type == EVENT_SAMPLE;
 
+	watch->flowing = is_sample && !event->sample->suspended && *lines + 1 < watch->count;
 	if (*lines == watch->count && (is_sample || event->type == EVENT_LOST))
 		return true;
 	if (is_sample && !watch->planned)
@@ -122,6 +126,23 @@ static bool print_event(struct watch *watch, const struct event *event)
 
 	*lines += is_sample;
 	return (is_sample && *lines < watch->count) || !counted_out(watch);
+}
+
+/* While lines flow, a write finds a closed pipe. In a silence, only poll() does. */
+static enum source_status next_event(struct watch *watch, uint64_t deadline, struct event *event)
+{
+	struct pollfd fds[] = {
+		{ .fd = STDOUT_FILENO },
+		{ .fd = source_fd(watch->src), .events = POLLIN },
+	};
+	enum source_status status;
+
+	if (watch->flowing || watch->live.mode != LIVE_WINDOWS)
+		return source_next(watch->src, deadline, event);
+	status = source_next(watch->src, 0, event);
+	if (status == SOURCE_TIMEOUT && poll(fds, ARRAY_SIZE(fds), -1) > 0 && fds[0].revents)
+		return SOURCE_END;
+	return status;
 }
 
 int cmd_watch(int argc, char **argv)
@@ -149,7 +170,7 @@ int cmd_watch(int argc, char **argv)
 		deadline = now_ns() + watch.duration_ns;
 
 	do {
-		status = source_next(watch.src, deadline, &event);
+		status = next_event(&watch, deadline, &event);
 		if (status == SOURCE_ERROR)
 			die_failed();
 	} while (status == SOURCE_EVENT ? print_event(&watch, &event) :
