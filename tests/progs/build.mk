@@ -4,6 +4,7 @@
 test_programs := $(patsubst ../../tests/progs/%.c,$(O)/bin/%,$(wildcard ../../tests/progs/*.c))
 
 all: $(test_programs)
+$(O)/bin/fdinfo-dump: $(OBJ)/libcommon.a
 
 $(test_programs): $(O)/bin/%: $(OBJ)/progs/%.o $(O)/lib/libdrmtelem.a
 	$(call link,-pthread)

@@ -11,6 +11,7 @@ int cmd_get(int argc, char **argv);
 int cmd_watch(int argc, char **argv);
 int cmd_wait(int argc, char **argv);
 int cmd_stat(int argc, char **argv);
+int cmd_clients(int argc, char **argv);
 int cmd_metrics(int argc, char **argv);
 
 #endif

@@ -21,10 +21,12 @@ static const struct command commands[] = {
 	{ "watch", "every sample as it comes", cmd_watch, NULL },
 	{ "wait", "block until a device is idle, busy, full, free or asleep", cmd_wait, NULL },
 	{ "stat", "sum up a command's run or a recording, or compare two", cmd_stat, NULL },
+	{ "clients", "the processes behind the load and the memory", cmd_clients, NULL },
 	{ "top", "live graphs, and the clients", NULL, "ncursesw (libncurses-dev)" },
 	{ "metrics", "Prometheus metrics, once", cmd_metrics, NULL },
 	{ "serve", "Prometheus metrics over HTTP", NULL, "libmicrohttpd (libmicrohttpd-dev)" },
-	{ "perfetto", "a trace to view beside the CPU's", NULL, "protobuf-c (libprotobuf-c-dev)" },
+	{ "perfetto", "a trace to view beside the CPU's", NULL,
+	  "protobuf-c (libprotobuf-c-dev and protobuf-c-compiler)" },
 };
 
 static void describe(struct buf *text)

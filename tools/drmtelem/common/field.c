@@ -6,6 +6,8 @@
 #include "text.h"
 
 #define LINE_BOTH (LINE_SAMPLE | LINE_DEVICE)
+#define LINE_USAGE (LINE_SAMPLE | LINE_CLIENT)
+#define LINE_ALL (LINE_BOTH | LINE_CLIENT)
 
 #define FIELD(type, scope, member, kind, lines) \
 	{ #member, offsetof(struct type, member), scope, kind, lines }
@@ -17,20 +19,22 @@
 
 /* These names are for ever. A new field goes last in its group. */
 const struct field all_fields[] = {
-	ROW(type, KIND_TEXT, LINE_BOTH),
-	{ "device", offsetof(struct device, name), SCOPE_DEVICE, KIND_TEXT, LINE_BOTH },
-	DEVICE(bus_id, KIND_TEXT, LINE_BOTH),
-	DEVICE(driver, KIND_TEXT, LINE_BOTH),
+	ROW(type, KIND_TEXT, LINE_ALL),
+	{ "device", offsetof(struct device, name), SCOPE_DEVICE, KIND_TEXT, LINE_ALL },
+	DEVICE(bus_id, KIND_TEXT, LINE_ALL),
+	DEVICE(driver, KIND_TEXT, LINE_ALL),
+	SAMPLE(pid, KIND_NUMBER, LINE_CLIENT),
+	SAMPLE(name, KIND_TEXT, LINE_CLIENT),
 	DEVICE(primary_minor, KIND_NUMBER, LINE_DEVICE),
 	DEVICE(render_minor, KIND_NUMBER, LINE_DEVICE),
 	DEVICE(accel_minor, KIND_NUMBER, LINE_DEVICE),
 	ROW(reports_load, KIND_FLAG, LINE_DEVICE),
 	SAMPLE(seq, KIND_NUMBER, LINE_SAMPLE),
-	{ "time", offsetof(struct sample, time_ns), SCOPE_SAMPLE, KIND_TIME, LINE_SAMPLE },
+	{ "time", offsetof(struct sample, time_ns), SCOPE_SAMPLE, KIND_TIME, LINE_USAGE },
 	SAMPLE(timestamp_ns, KIND_NUMBER, LINE_SAMPLE),
 	SAMPLE(suspended, KIND_FLAG, LINE_SAMPLE),
-	SAMPLE(load_percent, KIND_PERCENT, LINE_SAMPLE),
-	SAMPLE(window_ns, KIND_NUMBER, LINE_SAMPLE),
+	SAMPLE(load_percent, KIND_PERCENT, LINE_USAGE),
+	SAMPLE(window_ns, KIND_NUMBER, LINE_USAGE),
 	SAMPLE(window_busy_ns, KIND_NUMBER, LINE_SAMPLE),
 	SAMPLE(window_idle_ns, KIND_NUMBER, LINE_SAMPLE),
 	SAMPLE(busy_ns, KIND_NUMBER, LINE_SAMPLE),
@@ -41,12 +45,12 @@ const struct field all_fields[] = {
 	DEVICE(freq_max_hz, KIND_NUMBER, LINE_BOTH),
 	DEVICE(period_ns, KIND_NUMBER, LINE_BOTH),
 
-	ENGINE(load_percent, KIND_PERCENT, LINE_SAMPLE),
-	ENGINE(capacity, KIND_NUMBER, LINE_BOTH),
-	ENGINE(window_busy_ns, KIND_NUMBER, LINE_SAMPLE),
-	ENGINE(busy_ns, KIND_NUMBER, LINE_SAMPLE),
+	ENGINE(load_percent, KIND_PERCENT, LINE_USAGE),
+	ENGINE(capacity, KIND_NUMBER, LINE_ALL),
+	ENGINE(window_busy_ns, KIND_NUMBER, LINE_USAGE),
+	ENGINE(busy_ns, KIND_NUMBER, LINE_USAGE),
 
-	REGION(used_bytes, KIND_NUMBER, LINE_SAMPLE),
+	REGION(used_bytes, KIND_NUMBER, LINE_USAGE),
 	REGION(total_bytes, KIND_NUMBER, LINE_BOTH),
 	{}
 };

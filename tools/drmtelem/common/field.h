@@ -16,6 +16,7 @@ enum format {
 enum line {
 	LINE_SAMPLE = 1 << 0,
 	LINE_DEVICE = 1 << 1,
+	LINE_CLIENT = 1 << 2,
 };
 
 /* The struct that holds a field. */

@@ -138,7 +138,8 @@ static struct row make_row(const struct output *out, const struct device *dev,
 			   const struct sample *sample)
 {
 	return (struct row){
-		.type = out->line == LINE_DEVICE ? "device" : event_type_name(EVENT_SAMPLE),
+		.type = out->line == LINE_DEVICE ? "device" :
+			out->line == LINE_CLIENT ? "client" : event_type_name(EVENT_SAMPLE),
 		.reports_load = sample_reports_load(sample),
 		.device = dev,
 		.sample = sample,

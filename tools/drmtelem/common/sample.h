@@ -47,6 +47,8 @@ struct sample {
 	struct region *regions;
 	size_t n_engines, n_regions;
 	size_t engine_room, region_room;
+	uint64_t pid;			/* these two only in a process's share: see clients.h */
+	char *name;
 };
 
 /* The nominal length of a window, which is never 0 or unknown. */

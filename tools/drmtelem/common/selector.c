@@ -7,8 +7,6 @@
 #include "option.h"
 #include "selector.h"
 
-#define DRM_MAJOR	226
-#define ACCEL_MAJOR	261
 #define NAMES_SHOWN	16
 
 void selector_add(struct selector *selector, const char *term)

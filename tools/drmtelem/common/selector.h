@@ -5,6 +5,9 @@
 
 #include "sample.h"
 
+#define DRM_MAJOR	226
+#define ACCEL_MAJOR	261
+
 #define OPTION_DEVICE	{ "device", required_argument, NULL, 'd' }
 #define HELP_DEVICE \
 	"  -d, --device DEVICE   only card0, renderD128, accel0, a path under /dev, a bus id\n" \
