@@ -2,7 +2,7 @@
 
 export KERNEL KERNEL_SRC SKIP SANITIZE SERIES_DIR
 
-.PHONY: help demo demo-top test lint series generate programs clean
+.PHONY: help demo demo-top test lint series generate programs deb static clean
 
 help: ## this list
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
@@ -14,6 +14,9 @@ help: ## this list
 
 demo: ## boot the kernel, and watch a simulated GPU beside a real qxl
 	@tests/vm/run --qemu '-device qxl' -- scripts/demo watch
+
+demo-top: ## the same in drmtelem top, with clients
+	@tests/vm/run --tty --qemu '-device qxl' -- scripts/demo top
 
 test: ## run KUnit and Bats in the booted kernels
 	@tests/run
@@ -33,6 +36,12 @@ O := $(CURDIR)/build$(if $(SANITIZE),/sanitize)
 programs: ## build drmtelem, its library and the tests' programs in build/
 	@$(MAKE) --no-print-directory -C tools/drmtelem -f Makefile -f ../../tests/progs/build.mk \
 		O='$(O)' WERROR=1
+
+deb: ## build a Debian package of the programs and the library in build/
+	@$(MAKE) --no-print-directory -C tools/drmtelem deb
+
+static: ## build build/static/drmtelem, which needs no library
+	@$(MAKE) --no-print-directory -C tools/drmtelem static WERROR=1 SANITIZE=
 
 clean: ## remove build/; kernels stay in ~/.cache/drmtelem
 	rm -rf build

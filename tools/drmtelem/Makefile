@@ -104,4 +104,5 @@ clean:
 		$(O)/lib/pkgconfig/libdrmtelem.pc
 
 -include $(sort $(wildcard */build.mk))
+include dist/install.mk
 -include $(wildcard $(OBJ)/*/*.d)
