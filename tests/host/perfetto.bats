@@ -1,0 +1,72 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# drmtelem perfetto, from recordings.
+
+load cli
+load ../perfetto
+
+# convert: the recording on stdin, to $output.
+convert() {
+	drmtelem perfetto --input - -o gpu.pftrace
+	output=$(decode gpu.pftrace)
+}
+
+# track NAME: a filter for its values as [milliseconds since the start, value].
+track() {
+	echo "map(select(.track == \"card0 $1\") | [(.at - 1e9) / 1e6, .value])"
+}
+
+@test "load and frequency hold from a window's start, and memory from its end" {
+	convert < <(windows '{busy: 10, regions: {vram: {used_bytes: 6e9}}}' \
+		'{busy: 50, mhz: 800, engines: {copy: {capacity: 2, window_busy_ns: 5e6}}}')
+	holds "$(track 'load (%)') == [[0, 20], [50, 100]],
+		$(track 'frequency (Hz)') == [[0, 5e8], [50, 8e8]],
+		$(track 'copy engine load (%)') == [[50, 5]],
+		$(track 'vram used (bytes)') == [[50, 6e9]]"
+}
+
+@test "a recording's clock comes first, and is the trace's own" {
+	convert < <(windows '{}')
+	holds '.[0] == {snapshot: 3, at: 1.05e9}, .[2] == {primary: 3}, (.[3:] | all(.clock == 3))'
+}
+
+@test "sleep and unplugging bring the load to 0, and lost windows show their mean" {
+	convert < <(windows '{busy: 50, suspended: true}' '{ms: 900, mhz: null}' \
+		'{busy: 50, lost: true}' '{busy: 0, lost: true}' '{busy: 5}' '{type: "removed"}')
+	holds "$(track 'load (%)') == [[0, 100], [50, 0], [950, 50], [1050, 10], [1100, 0]],
+		$(track suspended) == [[50, 1], [950, 0], [1100, 0]]"
+}
+
+@test "a device without load has no load track, and its name stays text" {
+	convert < <(windows '{device: "a\u001b\"", window_busy_ns: null, busy_ns: null, mhz: null,
+		freq_limit_hz: null, freq_max_hz: null}')
+	holds 'map(.track // empty) == ["a\\x1b\" suspended"]'
+}
+
+@test "the recordings of two boots get tracks of their own" {
+	convert < <(windows '{busy: 5}' '{busy: 5}' && windows '{busy: 25}')
+	holds "$(track 'load (%)') == [[0, 10], [50, 10]], $(track 'load (%), run 2') == [[0, 50]]"
+}
+
+@test "the first release's recording converts, to a file or a pipe alike" {
+	local recording=$BATS_TEST_DIRNAME/../fixtures/recording-v1.jsonl
+
+	drmtelem perfetto --input "$recording" -o gpu.pftrace
+	drmtelem perfetto --input "$recording" -o - | cmp - gpu.pftrace
+	output=$(decode gpu.pftrace)
+	holds 'map(.track) | index("card0 load (%)", "card1 render engine load (%)") != null'
+}
+
+@test "a conversion that cannot work destroys nothing" {
+	windows '{}' >run.jsonl
+	echo old >old
+	echo 'a,b' >csv
+	refuses 2 'the recording itself' perfetto --input run.jsonl -o ./run.jsonl
+	refuses 1 CSV perfetto --input csv -o old
+	refuses 1 'no samples' perfetto --input /dev/null -o old
+	refuses 1 CONFIG_DRM_TELEMETRY perfetto -o old
+	[[ $(<old) == old && $(<run.jsonl) == '{'* ]]
+	refuses 1 'cannot write /dev/full: No space' perfetto --input run.jsonl -o /dev/full
+	refuses 2 'add -o FILE' perfetto
+	refuses 2 'not for --input' perfetto --input run.jsonl --duration 1s -o new
+}
