@@ -150,9 +150,9 @@ reads_like() {
 @test "Ctrl-C on a stream still gives the report of what was read" {
 	mkfifo fifo
 	drmtelem stat --json -i - <fifo >report 2>said 3>&- &
-	exec {pipe}>fifo
+	exec {stream}>fifo
 	# More than a pipe and a buffer hold: once it is all written, the reader is at work.
-	yes "$(<"$v1")" | head -n 2000 >&"$pipe"
+	yes "$(<"$v1")" | head -n 2000 >&"$stream"
 	kill -INT $!
 	wait $! && status=0 || status=$?
 	[[ $status == 130 && $(<said) == 'drmtelem: interrupted: '* ]]
