@@ -1,0 +1,45 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# The real virtio-gpu driver, on QEMU's device.
+
+load helpers
+
+setup() {
+	sim_setup
+	modprobe virtio_gpu
+}
+
+teardown() {
+	sim_teardown
+	wait_until rmmod virtio_gpu
+}
+
+used() {
+	drmtelem get -d virtio_gpu --no-header --csv --fields regions.memory.used_bytes
+}
+
+uses() {
+	[[ $(used) == "$1" ]]
+}
+
+@test "virtio-gpu's memory rises and falls by exactly a client's buffers" {
+	local card base
+
+	run -0 drmtelem get -d virtio_gpu --no-header --csv \
+		--fields device,regions.memory.used_bytes,regions.memory.total_bytes,load_percent
+	[[ $output =~ ^(card[0-9]+),([0-9]+),,$ ]]
+	card=${BASH_REMATCH[1]} base=${BASH_REMATCH[2]}
+
+	spawn drm-client open "/dev/dri/$card" dumb $((3 << 20)) dumb 4096 pause >first
+	wait_until contains ready first
+	uses $((base + (3 << 20) + 4096))
+
+	# The driver frees a buffer only once the host has let go of it.
+	spawn drm-client open "/dev/dri/$card" dumb 8192 dumb $((5 << 20)) free pause >second
+	wait_until contains ready second
+	wait_until uses $((base + (3 << 20) + 4096 + 8192))
+
+	# shellcheck disable=SC2154
+	kill "${spawned[@]}"
+	wait_until uses "$base"
+}
