@@ -2,7 +2,7 @@
 
 export KERNEL KERNEL_SRC SKIP SANITIZE SERIES_DIR
 
-.PHONY: help demo demo-top test lint series generate programs deb static clean
+.PHONY: help demo demo-top test lint series check-series generate programs deb static clean
 
 help: ## this list
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
@@ -27,6 +27,9 @@ lint: ## checkpatch, sparse, W=1, clang-tidy and shellcheck
 series: ## write the kernel patches for git am to SERIES_DIR
 	@scripts/make-series "$$SERIES_DIR"
 	@echo "Apply them with: git am $$(realpath "$$SERIES_DIR")/*.patch"
+
+check-series: ## check each patch, and build them for arm64 and arm
+	@scripts/check-series
 
 generate: ## remake the uAPI header and the policy from the netlink spec
 	@scripts/generate
