@@ -3,7 +3,6 @@
 #include <linux/cleanup.h>
 #include <linux/export.h>
 #include <linux/jiffies.h>
-#include <linux/slab.h>
 #include <linux/timekeeping.h>
 
 #include <drm/drm_device.h>
@@ -423,7 +422,6 @@ static void drm_telemetry_release(struct drm_device *dev, void *data)
 	xa_erase(&drm_telemetry_devices, tel->id);
 	mutex_destroy(&tel->lock);
 	mutex_destroy(&tel->send_lock);
-	kfree(tel);
 }
 
 int drm_telemetry_dev_init(struct drm_device *dev)
@@ -435,17 +433,15 @@ int drm_telemetry_dev_init(struct drm_device *dev)
 	if (!dev->driver->telemetry)
 		return 0;
 
-	tel = kzalloc(sizeof(*tel), GFP_KERNEL);
+	tel = drmm_kzalloc(dev, sizeof(*tel), GFP_KERNEL);
 	if (!tel)
 		return -ENOMEM;
 
 	/* Reserve the id now: drm_dev_register() has no way to unwind that late. */
 	ret = xa_alloc_cyclic(&drm_telemetry_devices, &tel->id, NULL, xa_limit_31b,
 			      &next_id, GFP_KERNEL);
-	if (ret < 0) {
-		kfree(tel);
+	if (ret < 0)
 		return ret;
-	}
 
 	tel->dev = dev;
 	tel->funcs = dev->driver->telemetry;

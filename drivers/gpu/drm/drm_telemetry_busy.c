@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 
-#include <linux/cleanup.h>
 #include <linux/export.h>
 #include <linux/timekeeping.h>
 
@@ -40,17 +39,17 @@ static void tracker_settle(struct drm_telemetry_tracker *t)
 static void tracker_count(struct drm_device *dev, int jobs)
 {
 	struct drm_telemetry_tracker *t;
+	unsigned long flags;
 
 	if (!dev->telemetry)
 		return;
 
 	t = &dev->telemetry->tracker;
-	guard(spinlock_irqsave)(&t->lock);
-	if (drm_WARN_ON_ONCE(dev, jobs < 0 && !t->jobs))
-		return;
-
+	spin_lock_irqsave(&t->lock, flags);
 	tracker_settle(t);
-	t->jobs += jobs;
+	if (!drm_WARN_ON_ONCE(dev, jobs < 0 && !t->jobs))
+		t->jobs += jobs;
+	spin_unlock_irqrestore(&t->lock, flags);
 }
 
 /**
@@ -92,14 +91,16 @@ EXPORT_SYMBOL(drm_telemetry_busy_put);
 void drm_telemetry_busy_set(struct drm_device *dev, bool busy)
 {
 	struct drm_telemetry_tracker *t;
+	unsigned long flags;
 
 	if (!dev->telemetry)
 		return;
 
 	t = &dev->telemetry->tracker;
-	guard(spinlock_irqsave)(&t->lock);
+	spin_lock_irqsave(&t->lock, flags);
 	tracker_settle(t);
 	t->level = busy;
+	spin_unlock_irqrestore(&t->lock, flags);
 }
 EXPORT_SYMBOL(drm_telemetry_busy_set);
 
@@ -113,9 +114,11 @@ EXPORT_SYMBOL(drm_telemetry_busy_set);
 int drm_telemetry_busy_load(struct drm_device *dev, struct drm_telemetry_load *load)
 {
 	struct drm_telemetry_tracker *t = &dev->telemetry->tracker;
+	unsigned long flags;
 
-	guard(spinlock_irqsave)(&t->lock);
+	spin_lock_irqsave(&t->lock, flags);
 	load->busy_ns = tracker_total(t, load->now_ns);
+	spin_unlock_irqrestore(&t->lock, flags);
 
 	return 0;
 }

@@ -60,11 +60,12 @@ static int sim_open(struct inode *inode, struct file *filp)
 	file = filp->private_data;
 	sim = to_sim(file->minor->dev);
 
-	guard(spinlock)(&sim->lock);
+	spin_lock(&sim->lock);
 	sim_share_out(sim);
 	sim->clients++;
 	memcpy(client->first_share_ns, sim->share_ns, sizeof(sim->share_ns));
 	file->driver_priv = no_free_ptr(client);
+	spin_unlock(&sim->lock);
 
 	return 0;
 }
@@ -76,10 +77,10 @@ void sim_client_close(struct drm_device *drm, struct drm_file *file)
 	if (!file->driver_priv)
 		return;
 
-	scoped_guard(spinlock, &sim->lock) {
-		sim_share_out(sim);
-		sim->clients--;
-	}
+	spin_lock(&sim->lock);
+	sim_share_out(sim);
+	sim->clients--;
+	spin_unlock(&sim->lock);
 	kfree(file->driver_priv);
 }
 
@@ -105,7 +106,7 @@ void sim_client_show(struct drm_printer *p, struct drm_file *file)
 	if (!READ_ONCE(sim->profiling))
 		return;
 
-	guard(spinlock)(&sim->lock);
+	spin_lock(&sim->lock);
 	sim_share_out(sim);
 
 	for (i = 0; i < SIM_MAX_ENTRIES; i++) {
@@ -117,12 +118,14 @@ void sim_client_show(struct drm_printer *p, struct drm_file *file)
 
 	if (!engines && sim->config.source != SIM_SOURCE_NONE)
 		sim_show_engine(p, file, SIM_DEVICE_QUEUE, "gpu");
+	spin_unlock(&sim->lock);
 }
 
 static void sim_show_fdinfo(struct seq_file *m, struct file *filp)
 {
 	struct drm_file *file = filp->private_data;
 
+	/* configfs may be changing it, and either value will do. */
 	if (data_race(to_sim(file->minor->dev)->config.fdinfo))
 		drm_show_fdinfo(m, filp);
 }

@@ -18,7 +18,7 @@
 #define MAX_TIME_US	(3600LL * USEC_PER_SEC)
 #define MAX_CYCLES	(3600LL * NSEC_PER_SEC)
 #define MAX_CAPACITY	64
-#define MAX_SKEW_NS	(1LL << 61)
+#define MAX_SKEW_NS	(S64_MAX / 4 + 1)
 
 struct device_item {
 	struct config_group group;
@@ -124,7 +124,8 @@ static struct sim_entry *entry_settings(struct config_item *item)
 	return to_entry(item)->entry;
 }
 
-#define NUMBER_ATTR(kind, name, when, least, most)					\
+/* @name is a member. checkpatch takes any but a variadic argument for an expression. */
+#define NUMBER_ATTR(kind, when, least, most, name...)					\
 static ssize_t kind##_##name##_show(struct config_item *item, char *page)		\
 {											\
 	return number_show(kind##_owner(item), &kind##_settings(item)->name, page);	\
@@ -138,7 +139,7 @@ static ssize_t kind##_##name##_store(struct config_item *item, const char *page,
 }											\
 CONFIGFS_ATTR(kind##_, name)
 
-#define CHOICE_ATTR(name, when)								\
+#define CHOICE_ATTR(when, name...)							\
 static ssize_t device_##name##_show(struct config_item *item, char *page)		\
 {											\
 	guard(mutex)(&to_device(item)->lock);						\
@@ -158,10 +159,10 @@ static ssize_t device_##name##_store(struct config_item *item, const char *page,
 }											\
 CONFIGFS_ATTR(device_, name)
 
-NUMBER_ATTR(entry, job_us, ANY_TIME, 0, MAX_TIME_US);
-NUMBER_ATTR(entry, capacity, WHILE_DISABLED, 1, MAX_CAPACITY);
-NUMBER_ATTR(entry, used_bytes, ANY_TIME, 0, S64_MAX);
-NUMBER_ATTR(entry, total_bytes, ANY_TIME, 0, S64_MAX);
+NUMBER_ATTR(entry, ANY_TIME, 0, MAX_TIME_US, job_us);
+NUMBER_ATTR(entry, WHILE_DISABLED, 1, MAX_CAPACITY, capacity);
+NUMBER_ATTR(entry, ANY_TIME, 0, S64_MAX, used_bytes);
+NUMBER_ATTR(entry, ANY_TIME, 0, S64_MAX, total_bytes);
 
 static void entry_release(struct config_item *item)
 {
@@ -201,8 +202,11 @@ static struct config_item *entries_make_item(struct config_group *group, const c
 	struct device_item *device = to_device(group->cg_item.ci_parent);
 	bool engine = group == &device->engines;
 	struct sim_entry *slots = engine ? device->config.engines : device->config.regions;
-	struct entry_item *item;
+	struct entry_item *item __free(kfree) = kzalloc(sizeof(*item), GFP_KERNEL);
 	unsigned int i = 0;
+
+	if (!item)
+		return ERR_PTR(-ENOMEM);
 
 	if (strlen(name) >= SIM_NAME_SIZE)
 		return ERR_PTR(-ENAMETOOLONG);
@@ -215,10 +219,6 @@ static struct config_item *entries_make_item(struct config_group *group, const c
 		if (++i == SIM_MAX_ENTRIES)
 			return ERR_PTR(-ENOSPC);
 
-	item = kzalloc(sizeof(*item), GFP_KERNEL);
-	if (!item)
-		return ERR_PTR(-ENOMEM);
-
 	item->device = device;
 	item->entry = &slots[i];
 	strscpy(slots[i].name, name);
@@ -226,13 +226,13 @@ static struct config_item *entries_make_item(struct config_group *group, const c
 		slots[i].capacity = 1;
 	config_item_init_type_name(&item->item, name, engine ? &engine_type : &region_type);
 
-	return &item->item;
+	return &no_free_ptr(item)->item;
 }
 
 static void entries_drop_item(struct config_group *group, struct config_item *item)
 {
 	scoped_guard(mutex, &entry_owner(item)->lock)
-		*entry_settings(item) = (struct sim_entry) {};
+		memset(entry_settings(item), 0, sizeof(struct sim_entry));
 
 	config_item_put(item);
 }
@@ -247,15 +247,15 @@ static const struct config_item_type entries_type = {
 	.ct_owner = THIS_MODULE,
 };
 
-CHOICE_ATTR(source, WHILE_DISABLED);
-CHOICE_ATTR(fault, ANY_TIME);
-NUMBER_ATTR(device, accel, WHILE_DISABLED, 0, IS_ENABLED(CONFIG_DRM_ACCEL));
-NUMBER_ATTR(device, fdinfo, ANY_TIME, 0, 1);
-NUMBER_ATTR(device, job_us, ANY_TIME, 0, MAX_TIME_US);
-NUMBER_ATTR(device, job_cycles, ANY_TIME, 0, MAX_CYCLES);
-NUMBER_ATTR(device, period_us, ANY_TIME, 0, MAX_TIME_US);
-NUMBER_ATTR(device, autosuspend_ms, ANY_TIME, -1, INT_MAX);
-NUMBER_ATTR(device, skew_ns, ANY_TIME, -MAX_SKEW_NS, MAX_SKEW_NS);
+CHOICE_ATTR(WHILE_DISABLED, source);
+CHOICE_ATTR(ANY_TIME, fault);
+NUMBER_ATTR(device, WHILE_DISABLED, 0, IS_ENABLED(CONFIG_DRM_ACCEL), accel);
+NUMBER_ATTR(device, ANY_TIME, 0, 1, fdinfo);
+NUMBER_ATTR(device, ANY_TIME, 0, MAX_TIME_US, job_us);
+NUMBER_ATTR(device, ANY_TIME, 0, MAX_CYCLES, job_cycles);
+NUMBER_ATTR(device, ANY_TIME, 0, MAX_TIME_US, period_us);
+NUMBER_ATTR(device, ANY_TIME, -1, INT_MAX, autosuspend_ms);
+NUMBER_ATTR(device, ANY_TIME, -MAX_SKEW_NS, MAX_SKEW_NS, skew_ns);
 
 static ssize_t device_driver_name_show(struct config_item *item, char *page)
 {

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* A GPU without hardware. See Documentation/gpu/drm-telemetry-sim.rst. */
 
-#include <linux/cleanup.h>
 #include <linux/delay.h>
 #include <linux/dma-mapping.h>
 #include <linux/module.h>
@@ -17,6 +16,7 @@
 
 static int sim_inject_fault(struct sim_device *sim, enum sim_fault failure)
 {
+	/* configfs may be changing it, and either value will do. */
 	enum sim_fault fault = data_race(sim->config.fault);
 
 	if (fault == SIM_FAULT_SLOW)
@@ -37,7 +37,7 @@ static int sim_get_load(struct drm_device *drm, struct drm_telemetry_load *load)
 	int ret = sim_inject_fault(sim, SIM_FAULT_LOAD);
 	unsigned int i, n;
 
-	guard(spinlock)(&sim->lock);
+	spin_lock(&sim->lock);
 
 	if (sim->config.source != SIM_SOURCE_NONE)
 		load->busy_ns = sim_counter(sim, SIM_DEVICE_QUEUE, load->now_ns);
@@ -49,6 +49,7 @@ static int sim_get_load(struct drm_device *drm, struct drm_telemetry_load *load)
 			drm_telemetry_add_engine(load, e->name, e->capacity,
 						 sim_counter(sim, i, load->now_ns));
 	}
+	spin_unlock(&sim->lock);
 
 	return ret;
 }
@@ -60,7 +61,7 @@ static int sim_get_regions(struct drm_device *drm, struct drm_telemetry_regions 
 	bool any = false;
 	unsigned int i, n;
 
-	guard(spinlock)(&sim->lock);
+	spin_lock(&sim->lock);
 
 	for (i = 0; i < SIM_MAX_ENTRIES; i++) {
 		const struct sim_entry *r = &sim->config.regions[i];
@@ -73,6 +74,7 @@ static int sim_get_regions(struct drm_device *drm, struct drm_telemetry_regions 
 
 	if (!any)
 		drm_telemetry_gem_regions(drm, regions);
+	spin_unlock(&sim->lock);
 
 	return ret;
 }
@@ -138,18 +140,18 @@ void sim_reconfigure(struct platform_device *pdev, const struct sim_config *conf
 {
 	struct sim_device *sim = platform_get_drvdata(pdev);
 
-	scoped_guard(spinlock, &sim->lock) {
-		sim->config.fault = config->fault;
-		sim->config.fdinfo = config->fdinfo;
-		sim->config.job_us = config->job_us;
-		sim->config.job_cycles = config->job_cycles;
-		sim->config.period_us = config->period_us;
-		sim->config.autosuspend_ms = config->autosuspend_ms;
-		sim->config.skew_ns = config->skew_ns;
-		sim_update_entries(sim->config.engines, config->engines);
-		sim_update_entries(sim->config.regions, config->regions);
-		sim_update_queues(sim);
-	}
+	spin_lock(&sim->lock);
+	sim->config.fault = config->fault;
+	sim->config.fdinfo = config->fdinfo;
+	sim->config.job_us = config->job_us;
+	sim->config.job_cycles = config->job_cycles;
+	sim->config.period_us = config->period_us;
+	sim->config.autosuspend_ms = config->autosuspend_ms;
+	sim->config.skew_ns = config->skew_ns;
+	sim_update_entries(sim->config.engines, config->engines);
+	sim_update_entries(sim->config.regions, config->regions);
+	sim_update_queues(sim);
+	spin_unlock(&sim->lock);
 
 	sim_power_update(sim);
 }
@@ -179,8 +181,9 @@ static int sim_probe(struct platform_device *pdev)
 	if (ret)
 		return ret;
 
-	scoped_guard(spinlock, &sim->lock)
-		sim_update_queues(sim);
+	spin_lock(&sim->lock);
+	sim_update_queues(sim);
+	spin_unlock(&sim->lock);
 
 	ret = sim_power_init(sim);
 	if (ret)

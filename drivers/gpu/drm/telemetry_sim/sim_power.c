@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The simulated device's side of devfreq and runtime PM. */
 
-#include <linux/cleanup.h>
 #include <linux/dma-fence.h>
 #include <linux/freezer.h>
 #include <linux/hrtimer.h>
@@ -30,9 +29,10 @@ static int sim_devfreq_target(struct device *dev, unsigned long *freq, u32 flags
 		return PTR_ERR(opp);
 	dev_pm_opp_put(opp);
 
-	guard(spinlock)(&sim->lock);
+	spin_lock(&sim->lock);
 	sim->freq_hz = *freq;
 	sim_queue_rescale(&sim->queues[SIM_DEVICE_QUEUE], ktime_get_ns(), sim_job_ns(sim));
+	spin_unlock(&sim->lock);
 
 	return 0;
 }
@@ -41,7 +41,7 @@ static void sim_governor_window(struct sim_device *sim, struct devfreq_dev_statu
 {
 	u64 now_ns, busy_ns;
 
-	guard(spinlock)(&sim->lock);
+	spin_lock(&sim->lock);
 	now_ns = ktime_get_ns();
 	busy_ns = sim_queue_busy(&sim->queues[SIM_DEVICE_QUEUE], now_ns);
 
@@ -52,6 +52,7 @@ static void sim_governor_window(struct sim_device *sim, struct devfreq_dev_statu
 
 	sim->governor_ns = now_ns;
 	sim->governor_busy_ns = busy_ns;
+	spin_unlock(&sim->lock);
 }
 
 static int sim_devfreq_get_dev_status(struct device *dev, struct devfreq_dev_status *status)
@@ -111,7 +112,7 @@ static void sim_set_asleep(struct sim_device *sim, bool asleep)
 	unsigned int i;
 	u64 now_ns;
 
-	guard(spinlock)(&sim->lock);
+	spin_lock(&sim->lock);
 	now_ns = ktime_get_ns();
 
 	for (i = 0; i < SIM_QUEUES; i++) {
@@ -121,6 +122,7 @@ static void sim_set_asleep(struct sim_device *sim, bool asleep)
 
 	sim->governor_ns = now_ns;
 	sim->governor_busy_ns = sim->queues[SIM_DEVICE_QUEUE].busy_ns;
+	spin_unlock(&sim->lock);
 }
 
 static int sim_runtime_suspend(struct device *dev)
@@ -158,11 +160,13 @@ static bool sim_needs_power(struct sim_device *sim, ktime_t *until)
 	u64 now_ns, drain_ns = 0, next_ns = KTIME_MAX;
 	unsigned int i;
 
-	guard(spinlock)(&sim->lock);
+	spin_lock(&sim->lock);
 
 	*until = KTIME_MAX;
-	if (sim->config.autosuspend_ms < 0)
+	if (sim->config.autosuspend_ms < 0) {
+		spin_unlock(&sim->lock);
 		return true;
+	}
 
 	now_ns = ktime_get_ns();
 	for (i = 0; i < SIM_QUEUES; i++) {
@@ -175,6 +179,7 @@ static bool sim_needs_power(struct sim_device *sim, ktime_t *until)
 		drain_ns = max(drain_ns, DIV_ROUND_UP_ULL(q.backlog_ns, q.capacity));
 		next_ns = min(next_ns, q.next_job_ns);
 	}
+	spin_unlock(&sim->lock);
 
 	*until = max(drain_ns ? now_ns + drain_ns : next_ns, now_ns + MIN_NAP_NS);
 
