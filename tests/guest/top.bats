@@ -116,3 +116,11 @@ restored() {
 	restored 1
 	[[ $screen == *'drmtelem: access refused'* ]]
 }
+
+@test "top ends when its terminal goes, even if it ignores SIGHUP" {
+	sim_add a
+	start 80 24 "nohup sh -c 'drmtelem top --ascii <&8 >&8; echo \$? >ended' 8<>/dev/tty"
+	see '\* active'
+	tmux kill-server
+	wait_until reads 0 ended
+}
