@@ -133,10 +133,12 @@ static int sample_fill(struct sk_buff *skb, struct drm_telemetry *tel)
 	return window_put(skb, tel, &sample) ?: regions_put(skb, tel);
 }
 
-static int message_put(struct sk_buff *skb, const struct genl_info *info,
+/* genlmsg_iput() sets no NLM_F_MULTI, without which libnl stops a dump short. */
+static int message_put(struct sk_buff *skb, const struct genl_info *info, int flags,
 		       struct drm_telemetry *tel, fill_fn fill)
 {
-	void *hdr = genlmsg_iput(skb, info);
+	void *hdr = genlmsg_put(skb, info->snd_portid, info->snd_seq, info->family, flags,
+				info->genlhdr->cmd);
 
 	if (!hdr || fill(skb, tel)) {
 		genlmsg_cancel(skb, hdr);
@@ -192,7 +194,7 @@ static int get_doit(struct sk_buff *request, struct genl_info *info, int id_attr
 	if (!skb)
 		return -ENOMEM;
 
-	err = message_put(skb, info, tel, fill);
+	err = message_put(skb, info, 0, tel, fill);
 	if (err) {
 		nlmsg_free(skb);
 		return err;
@@ -222,7 +224,7 @@ static int get_dumpit(struct sk_buff *skb, struct netlink_callback *cb, fill_fn 
 
 	xa_for_each_start(&drm_telemetry_devices, id, tel, cb->args[0]) {
 		cb->args[0] = id;
-		err = message_put(skb, genl_info_dump(cb), tel, fill);
+		err = message_put(skb, genl_info_dump(cb), NLM_F_MULTI, tel, fill);
 		if (err)
 			return err;
 	}
