@@ -178,6 +178,10 @@ int main(int argc, char **argv)
 			add_event(&trace, &event);
 	}
 	stop_clear();
+	for (size_t i = 0; (dev = source_device(src, i)); i++)
+		tracks_free(dev);
+	source_close(src);
+
 	if (!trace.has_clocks && trace.input)
 		die("%s holds no samples; record with 'drmtelem watch --json'", trace.input);
 	if (!trace.has_clocks)
@@ -186,9 +190,6 @@ int main(int argc, char **argv)
 	if (close(trace.fd))
 		die("cannot write %s: %s", trace.output, strerror(errno));
 
-	for (size_t i = 0; (dev = source_device(src, i)); i++)
-		tracks_free(dev);
-	source_close(src);
 	buf_free(&trace.packets);
 	selector_free(&trace.selector);
 	return EXIT_SUCCESS;
