@@ -58,6 +58,16 @@ sim_add() {
 	sim_set "$@" enabled=1
 }
 
+# sim_add_full COUNT: gpu0 and on, each with all the engines and regions that fit.
+# Every other one is an accelerator, so that the minors last.
+sim_add_full() (
+	trap - DEBUG # Bats's, which costs more than the commands
+	for ((i = 0; i < $1; i++)); do
+		mkdir "$SIM/gpu$i" "$SIM/gpu$i"/{engines,regions}/a-name-that-is-rather-long-{1..16}
+		sim_set "gpu$i" source=none accel=$((i % 2)) enabled=1
+	done
+)
+
 sim_del() {
 	sim_set "$1" enabled=0
 	find "$SIM/$1" -depth -type d ! -name engines ! -name regions -delete
@@ -148,4 +158,18 @@ check() {
 		"$file" >/dev/null && return
 	tail -n 60 "$file"
 	return 1
+}
+
+# Watch in the background until the test ends, and wait for the first line.
+watch_to() {
+	spawn drmtelem watch --json >"$1"
+	wait_until has_lines 1 "$1"
+}
+
+# more_lines N FILE: wait until FILE has grown by so many.
+more_lines() {
+	local lines
+
+	mapfile lines <"$2"
+	wait_until has_lines $((${#lines[@]} + $1)) "$2"
 }

@@ -6,9 +6,11 @@ test_programs := $(patsubst ../../tests/progs/%.c,$(O)/bin/%,$(wildcard ../../te
 all: $(test_programs)
 $(O)/bin/fdinfo-dump: $(OBJ)/libcommon.a
 
-$(test_programs): $(O)/bin/%: $(OBJ)/progs/%.o $(O)/lib/libdrmtelem.a
+$(test_programs): $(O)/bin/%: $(OBJ)/tests/progs/%.o $(O)/lib/libdrmtelem.a
 	$(call link,-pthread)
 
-$(OBJ)/progs/%.o: ../../tests/progs/%.c $(OBJ)/flags
+$(OBJ)/tests/%.o: ../../tests/%.c $(OBJ)/flags
 	$(call say,CC)
 	$(Q)$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+
+-include $(wildcard $(OBJ)/tests/*/*.d)

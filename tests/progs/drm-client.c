@@ -79,7 +79,7 @@ static void step_with(const char *step, const char *arg)
 		must(prctl(PR_SET_NAME, arg), step);
 	else if (strcmp(step, "run") != 0)
 		errx(2, "unknown step '%s'", step);
-	else if (system(arg))
+	else if (system(arg)) /* NOLINT(cert-env33-c): a shell is what is asked for */
 		errx(1, "failed: %s", arg);
 }
 

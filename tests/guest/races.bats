@@ -1,0 +1,78 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck disable=SC2016
+# Many things at once. churn checks that windows tile throughout, and the runner
+# that nothing deadlocks. STRESS=1 makes the runs long, and SEED changes them.
+
+load helpers
+
+# amount QUICK LONG
+amount() {
+	if [[ ${STRESS:-} ]]; then n=$2; else n=$1; fi
+}
+
+@test "replugging races with dumps, queries, subscribers and readers of the files" {
+	sim_add steady job_us=4000
+	sim_add gpu job_us=4000 autosuspend_ms=0 regions/vram/total_bytes=1
+	amount 10 1000
+
+	run -0 churn "${SEED:-1}" "$n" 1 "$SIM/gpu/enabled=0,1" \
+		"/sys/class/drm/$(sim_card gpu)/memstat/vram/used_mb" \
+		"/sys/kernel/debug/dri/$(sim_bus gpu)/gpu_load"
+	check '.[0] | .added == $n, .removed == $n, .dumps > 0, .samples > 0' '' --argjson n "$n"
+}
+
+@test "windows tile through a suspend and a resume every millisecond" {
+	sim_add gpu job_us=200 period_us=1000 autosuspend_ms=0
+	amount 100 3000
+
+	run -0 churn "${SEED:-1}" "$n" 1 "$SIM/gpu/job_us=100,300"
+	check '.[0] | .sleeps > 10, .samples > .sleeps'
+}
+
+@test "governor, polling interval, limits and access all change while windows tile" {
+	sim_add gpu job_cycles=3000000
+	devfreq=$(sim_devfreq gpu)
+	amount 15 500
+
+	run -0 churn "${SEED:-1}" "$n" 1 \
+		"$devfreq/governor=performance,simple_ondemand,userspace,simple_ondemand" \
+		"$devfreq/polling_interval=1,0,20,50" \
+		"$devfreq/max_freq=400000000,0" "$devfreq/min_freq=600000000,0" \
+		"$ACCESS=perfmon,all,host" "$SIM/gpu/autosuspend_ms=0,-1"
+	check '.[0] | .writes >= 13 * $n, .samples > 10' '' --argjson n "$n"
+}
+
+@test "windows tile across a system suspend, after which each device is as it was" {
+	sim_add busy job_us=10000
+	sim_add idle source=counter autosuspend_ms=0
+	echo devices >/sys/power/pm_test
+	echo 0 >/sys/module/suspend/parameters/pm_test_delay
+	amount 2 50
+
+	run -0 churn "${SEED:-1}" "$n" 2 /sys/power/state=freeze
+	check '.[0].writes == $n' '' --argjson n "$n"
+
+	run -0 drmtelem watch --json -n 3 -d "$(sim_bus busy)"
+	check '.[-1].load_percent == 100'
+	wait_until reads suspended "$(sim_sysfs idle)/power/runtime_status"
+}
+
+@test "a thousand subscribers lose nothing, beside one that has stalled" {
+	sim_add gpu job_us=4000
+	echo 200 >"$(sim_devfreq gpu)/polling_interval"
+	amount 8 100
+	crowd 1000 "$n"
+}
+
+@test "a dump of many full devices is complete, though one is unplugged during it" {
+	amount 6 256
+	sim_add_full "$n"
+
+	run -0 drmtelem get --json
+	check 'length == $n, all(.engines, .regions | length == 16)' '' --argjson n "$n"
+
+	run -0 requests dump "echo 0 >$SIM/gpu0/enabled"
+	check '.[-1].end == "done",
+		(.[:-1] | (unique_by(.id) | length == $n), all(.engines == 16 and .regions == 16))
+	' '' --argjson n "$n"
+}
