@@ -2,7 +2,7 @@
 
 export KERNEL KERNEL_SRC SKIP SANITIZE SERIES_DIR
 
-.PHONY: help demo demo-top test lint series check-series generate programs deb static clean
+.PHONY: help demo demo-top test stress bench lint series check-series generate programs deb static clean
 
 help: ## this list
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
@@ -21,6 +21,12 @@ demo-top: ## the same in drmtelem top, with clients
 test: ## run KUnit and Bats in the booted kernels
 	@tests/run
 
+stress: ## the long races and faults on both debug kernels, and the suites under ASan
+	@tests/run stress
+
+bench: ## compare with polling, tracing and walking /proc; ROUNDS=N for more or fewer
+	@tests/bench/run
+
 lint: ## checkpatch, sparse, W=1, clang-tidy and shellcheck
 	@scripts/lint
 
@@ -37,7 +43,8 @@ generate: ## remake the uAPI header and the policy from the netlink spec
 O := $(CURDIR)/build$(if $(SANITIZE),/sanitize)
 
 programs: ## build drmtelem, its library and the tests' programs in build/
-	@$(MAKE) --no-print-directory -C tools/drmtelem -f Makefile -f ../../tests/progs/build.mk \
+	@$(MAKE) --no-print-directory -C tools/drmtelem -f Makefile \
+		-f ../../tests/progs/build.mk -f ../../tests/bench/build.mk \
 		O='$(O)' WERROR=1
 
 deb: ## build a Debian package of the programs and the library in build/

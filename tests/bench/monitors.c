@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Our subscriber and the baselines. Each takes the figures in, and does no more. */
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "bench.h"
+
+#define MAX_FILES 64
+
+/* Where the figures go, so that the compiler has to fetch them */
+static volatile uint64_t sink;
+
+static void count(struct tally *tally, uint64_t age_ns)
+{
+	tally->ages_ns[tally->samples % (sizeof(tally->ages_ns) / sizeof(age_ns))] = age_ns;
+	tally->samples++;
+}
+
+static void await_poll(void)
+{
+	static uint64_t next_ns;
+
+	next_ns = (next_ns ?: clock_ns(CLOCK_MONOTONIC)) + POLL_NS;
+	sleep_until(next_ns);
+}
+
+static void run_floor(const char *card, struct tally *tally)
+{
+	for (;;) {
+		await_poll();
+		count(tally, 0);
+	}
+}
+
+static void read_numbers(int fd)
+{
+	char text[128], *at = text;
+	ssize_t len = pread(fd, text, sizeof(text) - 1, 0);
+
+	if (len <= 0)
+		err(1, "cannot read a file view");
+
+	text[len] = '\0';
+	while ((at = strpbrk(at, "0123456789")))
+		sink = strtoull(at, &at, 10);
+}
+
+static void run_open(const char *card, struct tally *tally)
+{
+	glob_t files;
+	size_t i;
+
+	file_views(card, &files);
+	for (;;) {
+		await_poll();
+		for (i = 0; i < files.gl_pathc; i++) {
+			int fd = open(files.gl_pathv[i], O_RDONLY);
+
+			read_numbers(fd);
+			close(fd);
+		}
+		count(tally, 0);
+	}
+}
+
+static void run_pread(const char *card, struct tally *tally)
+{
+	int fds[MAX_FILES];
+	glob_t files;
+	size_t i, n;
+
+	file_views(card, &files);
+	for (n = 0; n < files.gl_pathc && n < MAX_FILES; n++)
+		fds[n] = open(files.gl_pathv[n], O_RDONLY);
+
+	for (;;) {
+		await_poll();
+		for (i = 0; i < n; i++)
+			read_numbers(fds[i]);
+		count(tally, 0);
+	}
+}
+
+/* The files have no timestamp, so the age of what a poll finds needs a query. */
+static void run_poll_age(const char *card, struct tally *tally)
+{
+	struct drmtelem_device *dev = find_device(card);
+	const struct drmtelem_sample *sample;
+	uint64_t seen_ns = 0;
+
+	for (;;) {
+		uint64_t end_ns, now_ns;
+
+		await_poll();
+		now_ns = clock_ns(CLOCK_MONOTONIC);
+		if (drmtelem_query(dev, &sample))
+			errx(1, "a query failed");
+
+		end_ns = drmtelem_sample_get(sample, DRMTELEM_SAMPLE_TIMESTAMP_NS);
+		if (end_ns != seen_ns)
+			count(tally, now_ns > end_ns ? now_ns - end_ns : 0);
+		seen_ns = end_ns;
+	}
+}
+
+static void run_trace(const char *card, struct tally *tally)
+{
+	int fd = open(TRACING "trace_pipe", O_RDONLY);
+	char text[4096];
+
+	for (;;) {
+		ssize_t len = read(fd, text, sizeof(text) - 1);
+		uint64_t now_ns = clock_ns(CLOCK_MONOTONIC);
+		char *load;
+
+		if (len <= 0)
+			err(1, "trace_pipe");
+
+		text[len] = '\0';
+		load = strstr(text, "load=");
+		if (load) {
+			sink = strtoul(load + strlen("load="), NULL, 10);
+			count(tally, now_ns - trace_time_ns(text, ": devfreq_monitor:"));
+		}
+	}
+}
+
+static void run_library(const char *card, struct tally *tally)
+{
+	struct drmtelem *ctx = subscribe();
+
+	for (;;) {
+		const struct drmtelem_sample *s = drmtelem_event_sample(next_event(ctx));
+		size_t i;
+
+		if (!s)
+			continue;
+
+		sink = drmtelem_sample_get(s, DRMTELEM_SAMPLE_WINDOW_BUSY_NS) +
+		       drmtelem_sample_get(s, DRMTELEM_SAMPLE_WINDOW_NS) +
+		       drmtelem_sample_get(s, DRMTELEM_SAMPLE_FREQ_HZ);
+		for (i = 0; drmtelem_region_name(s, i); i++)
+			sink = drmtelem_region_get(s, i, DRMTELEM_REGION_USED_BYTES) +
+			       drmtelem_region_get(s, i, DRMTELEM_REGION_TOTAL_BYTES);
+
+		count(tally, clock_ns(CLOCK_MONOTONIC) -
+			     drmtelem_sample_get(s, DRMTELEM_SAMPLE_TIMESTAMP_NS));
+	}
+}
+
+void monitor_run(const char *name, const char *card, struct tally *tally)
+{
+	static const struct {
+		const char *name;
+		void (*run)(const char *card, struct tally *tally);
+	} monitors[] = {
+		{ "floor", run_floor },
+		{ "open", run_open },
+		{ "pread", run_pread },
+		{ "poll-age", run_poll_age },
+		{ "trace", run_trace },
+		{ "library", run_library },
+	};
+	size_t i;
+
+	for (i = 0; i < sizeof(monitors) / sizeof(monitors[0]); i++)
+		if (!strcmp(name, monitors[i].name))
+			monitors[i].run(card, tally);
+
+	errx(2, "no monitor '%s'", name);
+}
