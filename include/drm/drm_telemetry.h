@@ -65,10 +65,10 @@ struct drm_telemetry_regions {
 /**
  * struct drm_telemetry_funcs - how a driver reports load and memory
  *
- * The callbacks run in process context, from within drm_dev_register() until
- * drm_dev_unregister() has begun, whatever the device's power state. They must
- * reset nothing, wake no device and wait for no firmware. They return 0 or a
- * negative error code, in which case all that they filled in is ignored.
+ * The callbacks run in process context, whatever the device's power state, from
+ * the last step of drm_dev_register() to the first of drm_dev_unregister(). They
+ * must reset nothing, wake no device and wait for no firmware. They return 0 or
+ * a negative error code, in which case all that they filled in is ignored.
  */
 struct drm_telemetry_funcs {
 	/**

@@ -173,6 +173,8 @@ static int get_doit(struct sk_buff *request, struct genl_info *info, int id_attr
 	struct sk_buff *skb;
 	int err;
 
+	guard(rwsem_read)(&drm_telemetry_devices_lock);
+
 	err = check_access(request, info->extack);
 	if (err)
 		return err;
@@ -181,8 +183,6 @@ static int get_doit(struct sk_buff *request, struct genl_info *info, int id_attr
 		GENL_SET_ERR_MSG(info, "the request names no device id");
 		return -EINVAL;
 	}
-
-	guard(rwsem_read)(&drm_telemetry_devices_lock);
 
 	tel = xa_load(&drm_telemetry_devices, nla_get_u32(info->attrs[id_attr]));
 	if (!tel) {
@@ -210,6 +210,8 @@ static int get_dumpit(struct sk_buff *skb, struct netlink_callback *cb, fill_fn 
 	unsigned long id;
 	int err;
 
+	guard(rwsem_read)(&drm_telemetry_devices_lock);
+
 	err = check_access(cb->skb, cb->extack);
 	if (err)
 		return err;
@@ -219,8 +221,6 @@ static int get_dumpit(struct sk_buff *skb, struct netlink_callback *cb, fill_fn 
 		NL_SET_ERR_MSG(cb->extack, "a dump takes no attributes");
 		return -EINVAL;
 	}
-
-	guard(rwsem_read)(&drm_telemetry_devices_lock);
 
 	xa_for_each_start(&drm_telemetry_devices, id, tel, cb->args[0]) {
 		cb->args[0] = id;
@@ -265,23 +265,37 @@ static int multicast_filter(struct sock *sk, struct sk_buff *skb, void *data)
 	return !drm_telemetry_admits_sock(*audience, sk);
 }
 
-static int multicast(struct sk_buff *skb, unsigned int group, enum drm_telemetry_access audience)
+/* What could not be sent may be the last word for a long time, so say so. */
+static void multicast_net(struct net *net, struct sk_buff *skb, unsigned int group,
+			  enum drm_telemetry_access audience, gfp_t gfp)
 {
-	if (audience == DRM_TELEMETRY_ACCESS_ALL)
-		return genlmsg_multicast_allns(&drm_telemetry_nl_family, skb, 0, group);
-
-	return genlmsg_multicast_netns_filtered(&drm_telemetry_nl_family, &init_net, skb, 0,
-						group, GFP_KERNEL, multicast_filter, &audience);
+	if (skb)
+		genlmsg_multicast_netns_filtered(&drm_telemetry_nl_family, net, skb, 0, group,
+						 gfp, multicast_filter, &audience);
+	else
+		genl_set_err(&drm_telemetry_nl_family, net, 0, group, -ENOBUFS);
 }
 
-/* What could not be sent may be the last word for a long time, so say so. */
-static void multicast_loss(unsigned int group)
+/*
+ * Consumes @skb, which is NULL if it could not be allocated. This is not
+ * genlmsg_multicast_allns(), as one full socket with NETLINK_BROADCAST_ERROR
+ * makes that give up on the remaining namespaces.
+ */
+static void multicast(struct sk_buff *skb, unsigned int group, enum drm_telemetry_access audience)
 {
 	struct net *net;
 
-	guard(rcu)();
+	if (audience != DRM_TELEMETRY_ACCESS_ALL) {
+		multicast_net(&init_net, skb, group, audience, GFP_KERNEL);
+		return;
+	}
+
+	rcu_read_lock();
 	for_each_net_rcu(net)
-		genl_set_err(&drm_telemetry_nl_family, net, 0, group, -ENOBUFS);
+		multicast_net(net, skb ? skb_clone(skb, GFP_ATOMIC) : NULL, group, audience,
+			      GFP_ATOMIC);
+	rcu_read_unlock();
+	consume_skb(skb);
 }
 
 /* A sample if @sample is given, else the device if @tel is, else nothing. */
@@ -301,7 +315,7 @@ static void notify(u8 cmd, struct drm_telemetry *tel, const struct drm_telemetry
 
 	skb = genlmsg_new(GENLMSG_DEFAULT_SIZE, GFP_KERNEL);
 	if (!skb) {
-		multicast_loss(group);
+		multicast(NULL, group, audience);
 		return;
 	}
 
@@ -318,8 +332,7 @@ static void notify(u8 cmd, struct drm_telemetry *tel, const struct drm_telemetry
 	}
 
 	genlmsg_end(skb, hdr);
-	if (multicast(skb, group, audience) == -ENOMEM)
-		multicast_loss(group);
+	multicast(skb, group, audience);
 }
 
 void drm_telemetry_notify_dev(struct drm_telemetry *tel, u8 cmd)
@@ -335,7 +348,7 @@ void drm_telemetry_notify_sample(struct drm_telemetry *tel,
 
 /*
  * Tell @audience to ask again, so that silence never stands for a refusal.
- * Taking each send lock also waits out what is being sent under the old setting.
+ * The locks also wait out what is being read or sent under the old setting.
  */
 void drm_telemetry_notify_access(enum drm_telemetry_access audience)
 {
@@ -347,7 +360,7 @@ void drm_telemetry_notify_access(enum drm_telemetry_access audience)
 	if (!READ_ONCE(family_registered))
 		return;
 
-	guard(rwsem_read)(&drm_telemetry_devices_lock);
+	guard(rwsem_write)(&drm_telemetry_devices_lock);
 	if (!family_registered)
 		return;
 
