@@ -17,6 +17,9 @@ die() {
 	exit 1
 }
 
+[[ $top$cache != *[[:space:]]* ]] ||
+	die "make cannot build in a path with a space: move the checkout, or set DRMTELEM_CACHE"
+
 # Run a make of our own, whatever flags and variables the calling one was given.
 submake() {
 	env -u MAKEFLAGS -u MFLAGS -u MAKELEVEL make --no-print-directory "$@"

@@ -11,6 +11,10 @@ MAKEFLAGS += --no-builtin-rules
 VERSION := 0.1.0
 SONAME := libdrmtelem.so.0
 
+ifneq ($(word 2,$(CURDIR))$(word 2,$(O)),)
+$(error make cannot build in a path with a space)
+endif
+
 top := $(abspath ../..)
 O ?= $(top)/build
 override O := $(abspath $(O))
