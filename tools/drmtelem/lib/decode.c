@@ -87,7 +87,8 @@ static void store(uint64_t *values, const struct keymap *map, const struct nlatt
 		values[map->key[type]] = get_number(attr);
 }
 
-static void decode_device(struct nlattr *head, int len, struct dt_device_info *info)
+/* Returns whether the attributes fill the message. */
+static bool decode_device(struct nlattr *head, int len, struct dt_device_info *info)
 {
 	struct nlattr *attr;
 	int left;
@@ -103,6 +104,7 @@ static void decode_device(struct nlattr *head, int len, struct dt_device_info *i
 		else
 			store(info->value, &device_keys, attr);
 	}
+	return left <= 0;
 }
 
 static int decode_part(struct nlattr *nest, int name_type, const struct keymap *map,
@@ -291,12 +293,13 @@ int dt_decode(struct dt_cursor *cursor, uint16_t family_id, struct dt_message *m
 	case DRM_TELEMETRY_CMD_DEV_DEL_NTF:
 	case DRM_TELEMETRY_CMD_DEV_CHANGE_NTF:
 		msg->kind = DT_DEVICE;
-		decode_device(head, len, &msg->device);
-		/* Only a change of the access setting comes without a device. */
-		if (msg->device.value[DRMTELEM_DEVICE_ID] > UINT32_MAX &&
-		    msg->cmd != DRM_TELEMETRY_CMD_DEV_CHANGE_NTF)
+		if (!decode_device(head, len, &msg->device))
 			return -EBADMSG;
-		return 0;
+		if (msg->device.value[DRMTELEM_DEVICE_ID] <= UINT32_MAX)
+			return 0;
+		/* Only a change of the access setting comes without a device. */
+		msg->kind = DT_ACCESS;
+		return msg->cmd == DRM_TELEMETRY_CMD_DEV_CHANGE_NTF ? 0 : -EBADMSG;
 	case DRM_TELEMETRY_CMD_SAMPLE_GET:
 	case DRM_TELEMETRY_CMD_SAMPLE_NTF:
 		msg->kind = DT_SAMPLE;

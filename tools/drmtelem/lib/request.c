@@ -75,8 +75,9 @@ static int receive(struct drmtelem *ctx, enum dt_kind wanted)
 	if (msg->error == -ENOENT)
 		return dt_fail(ctx, -EPROTONOSUPPORT,
 			       "this kernel has no " DRM_TELEMETRY_FAMILY_NAME " netlink family");
-	if (msg->extack)
-		return dt_fail(ctx, msg->error, "%s", msg->extack);
+	if (msg->extack && strcspn(msg->extack, "\n"))
+		return dt_fail(ctx, msg->error, "%.*s", (int)strcspn(msg->extack, "\n"),
+			       msg->extack);
 	return dt_fail_errno(ctx, msg->error, "get an answer from the kernel");
 }
 

@@ -176,6 +176,9 @@ static int take_message(struct drmtelem *ctx)
 		return 0;
 	case DT_DEVICE:
 		return take_device(ctx, msg);
+	case DT_ACCESS:
+		ctx->overrun = true;
+		return 0;
 	case DT_FAMILY:
 		if (msg->cmd == CTRL_CMD_NEWFAMILY)
 			ctx->stale = true;
