@@ -67,9 +67,10 @@ reads_like() {
 	done
 }
 
-@test "the NULs that a power cut leaves at the end are no damage" {
+@test "the NULs that a power cut leaves at the end of a run are no damage" {
 	head -n 9 "$v1" >whole
 	{ cat whole; head -c 4096 /dev/zero; } | reads_like whole
+	{ head -n 4 whole; head -c 4096 /dev/zero; tail -n +5 whole; } | reads_like whole
 	{ cat whole; printf '{"type":"sam'; head -c 1000000 /dev/zero; } >run
 	run -0 --separate-stderr drmtelem stat --input run
 	[[ $stderr == *'run:10: warning: the last line is cut short'* ]]
@@ -133,9 +134,9 @@ reads_like() {
 }
 
 @test "nesting, devices and regions past their limits are refused" {
-	windows '{a: (reduce range(30) as $i (1; [.]))}' >run
+	windows '{a: (reduce range(31) as $i (1; [.]))}' >run
 	run -0 drmtelem stat -i run
-	windows '{a: (reduce range(40) as $i (1; [.]))}' >run
+	windows '{a: (reduce range(32) as $i (1; [.]))}' >run
 	refuses 1 'run:1: nested more than 32 deep' stat -i run
 
 	windows '(range(1025) | {bus_id: tostring})' >run
@@ -145,6 +146,38 @@ reads_like() {
 
 	windows '{regions: ([range(257) | {(tostring): {}}] | add)}' >run
 	refuses 1 'run:1: more than 256 regions' stat -i run
+}
+
+@test "long names, and too many regions over time, are refused at their line" {
+	windows '{driver: ("x" * 1024)}' '{driver: ("x" * 1025)}' >run
+	refuses 1 'run:2: "driver" is longer than 1024 bytes' stat -i run
+	windows '(range(257) | {regions: {(tostring): {}}})' >run
+	refuses 1 'run:257: *more than 256 engines or regions' stat -i run
+}
+
+@test "endless input past each limit is refused in little memory, stack and CPU time" {
+	# endless PATTERN AWK: the program prints for ever; i counts, and s starts a sample.
+	endless() {
+		refuses 1 "$1*which is the limit" stat -i - < <(awk -v q='"' "BEGIN {
+			s = \"{'type':'sample','timestamp_ns':1,'window_ns':1,\"
+			for (i = 0; ; i++) { $2; gsub(/'/, q, t); printf \"%s\", t } }")
+	}
+	drmtelem() (
+		# ASan reserves terabytes of address space.
+		[[ $(ldd "$(type -P drmtelem)") == *libasan* ]] || ulimit -v 65536
+		ulimit -s 512 -t 20
+		exec drmtelem "$@"
+	)
+	endless 'longer than 256 KiB' 't = s'
+	endless 'nested more than 32' "t = s \"'a':\"; while (length(t) < 2e5) t = t t; t = t RS"
+	endless 'more than 1024 devices' "t = s \"'device':'\" i \"'}\" RS"
+	endless 'more than 256 engines' "t = s \"'device':'a','engines':{'\" i \"':{}}}\" RS"
+}
+
+@test "a sample whose type is misspelt is left out with one warning" {
+	windows '{}' '{type: "sampel"}' '{type: "sampel"}' >run
+	run -0 --separate-stderr drmtelem stat -i run --csv
+	[[ $output == *,windows,1$'\n'* && ${#stderr_lines[@]} == 1 && $stderr == *'run:2: warning: '*'"type"'* ]]
 }
 
 @test "Ctrl-C on a stream still gives the report of what was read" {

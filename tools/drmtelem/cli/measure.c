@@ -15,17 +15,17 @@
 
 #define LAST_WINDOW_PERIODS 4
 
-static void take(const struct event *event)
+static int take(const struct event *event)
 {
 	struct summary *summary = summary_of(event->device);
 
 	if (event->type == EVENT_SAMPLE) {
 		/* A query can overtake the notifications. */
 		if (summary->has_last && event->sample->timestamp_ns <= summary->last.timestamp_ns)
-			return;
+			return 0;
 		summary->bridge = true;
 	}
-	summary_take(summary, event);
+	return summary_take(summary, event);
 }
 
 /* Take events until @deadline, or just the next if @once. Returns 0 or -1. */
@@ -36,8 +36,8 @@ static int take_events(struct source *src, uint64_t deadline, bool once)
 
 	do {
 		status = source_next(src, deadline, &event);
-		if (status == SOURCE_EVENT)
-			take(&event);
+		if (status == SOURCE_EVENT && take(&event))
+			return -1;
 	} while (status == SOURCE_EVENT && !once);
 	return status == SOURCE_ERROR ? -1 : 0;
 }
@@ -50,10 +50,8 @@ static void begin(struct source *src)
 	for (size_t i = 0; (dev = source_device(src, i)); i++) {
 		int ret = source_query(src, dev, &sample);
 
-		if (ret < 0)
+		if (ret < 0 || (ret && summary_start_after(summary_of(dev), sample)))
 			die_failed();
-		if (ret)
-			summary_start_after(summary_of(dev), sample);
 	}
 }
 
@@ -72,7 +70,7 @@ static int finish(struct source *src)
 		ends[count] = ret > 0 && !sample->suspended ? sample->timestamp_ns + 1 : 0;
 		/* A sleep has no end to wait for: count it as far as it has come. */
 		if (ret > 0 && sample->suspended)
-			take(&(struct event){ .device = dev, .sample = sample });
+			ret = take(&(struct event){ .device = dev, .sample = sample });
 	}
 	for (size_t i = 0; i < count; i++) {
 		const struct summary *summary = summary_of(source_device(src, i));

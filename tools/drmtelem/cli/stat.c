@@ -122,7 +122,10 @@ static struct source *read_recording(const char *path, const struct selector *se
 	if (!strcmp(path, "-"))
 		stop_on_interrupt();
 	while ((status = source_next(src, NEVER, &event)) == SOURCE_EVENT) {
-		summary_take(summary_of(event.device), &event);
+		if (summary_take(summary_of(event.device), &event)) {
+			source_blame_line(src);
+			die_failed();
+		}
 		any_sample |= event.type == EVENT_SAMPLE;
 	}
 	if (status == SOURCE_ERROR)

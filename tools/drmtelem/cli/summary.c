@@ -35,10 +35,11 @@ void summary_free(struct summary *summary)
 	free(summary);
 }
 
+/* A total stops at the largest known number: it neither wraps nor becomes unknown. */
 static void add_known(uint64_t *total, uint64_t step)
 {
 	if (step != UNKNOWN)
-		*total = step + (*total == UNKNOWN ? 0 : *total);
+		*total = step + min_u64(*total == UNKNOWN ? 0 : *total, UNKNOWN - 1 - step);
 }
 
 static void mean_add(struct mean *mean, double value, uint64_t time_ns)
@@ -46,12 +47,12 @@ static void mean_add(struct mean *mean, double value, uint64_t time_ns)
 	if (isnan(value))
 		return;
 	mean->sum += value * (double)time_ns;
-	mean->time_ns += time_ns;
+	mean->time_ns += (double)time_ns;
 }
 
 double mean_value(const struct mean *mean)
 {
-	return mean->time_ns ? mean->sum / (double)mean->time_ns : NAN;
+	return mean->time_ns > 0 ? mean->sum / mean->time_ns : NAN;
 }
 
 double summary_load_quantile(const struct summary *summary, double share)
@@ -76,15 +77,15 @@ struct part_summary *summary_part(const struct part_summaries *parts, const char
 	return NULL;
 }
 
-static struct part_summary *part_named(struct part_summaries *parts, const char name[NAME_SIZE])
+static int add_name(struct part_summaries *parts, const char name[NAME_SIZE])
 {
-	struct part_summary *part = summary_part(parts, name);
+	struct part_summary *part;
 
-	if (part)
-		return part;
+	if (summary_part(parts, name))
+		return 0;
 	if (parts->count == NAMES_LIMIT)
-		die("a device has had more than %d engines or regions, which is the limit",
-		    NAMES_LIMIT);
+		return fail("a device has had more than %d engines or regions, which is the limit",
+			    NAMES_LIMIT);
 	parts->at = xreallocarray(parts->at, parts->count + 1, sizeof(*part));
 	part = &parts->at[parts->count++];
 	*part = (struct part_summary){
@@ -93,7 +94,18 @@ static struct part_summary *part_named(struct part_summaries *parts, const char 
 		.total_bytes = UNKNOWN,
 	};
 	memcpy(part->name, name, NAME_SIZE);
-	return part;
+	return 0;
+}
+
+static int add_names(struct summary *summary, const struct sample *sample)
+{
+	int err = 0;
+
+	for (size_t i = 0; i < sample->n_engines && !err; i++)
+		err = add_name(&summary->engines, sample->engines[i].name);
+	for (size_t i = 0; i < sample->n_regions && !err; i++)
+		err = add_name(&summary->regions, sample->regions[i].name);
+	return err;
 }
 
 static void add_frequency(struct summary *summary, uint64_t hz, uint64_t time_ns)
@@ -115,19 +127,19 @@ static void add_frequency(struct summary *summary, uint64_t hz, uint64_t time_ns
 		summary->freqs = freqs;
 		summary->n_freqs++;
 	}
-	freqs[i].time_ns += time_ns;
+	add_known(&freqs[i].time_ns, time_ns);
 }
 
 /* What the totals give, and so is exact across lost windows too. */
 static void add_totals(struct summary *summary, const struct sample *span, uint64_t cycles)
 {
-	summary->duration_ns += span->window_ns;
+	add_known(&summary->duration_ns, span->window_ns);
 	add_known(&summary->busy_ns, span->window_busy_ns);
 	add_known(&summary->busy_cycles, cycles);
 	mean_add(&summary->load, span->load_percent, span->window_ns);
 	for (size_t i = 0; i < span->n_engines; i++) {
 		const struct engine *engine = &span->engines[i];
-		struct part_summary *part = part_named(&summary->engines, engine->name);
+		struct part_summary *part = summary_part(&summary->engines, engine->name);
 
 		add_known(&part->busy_ns, engine->window_busy_ns);
 		mean_add(&part->load, engine->load_percent, span->window_ns);
@@ -150,24 +162,25 @@ static void add_window(struct summary *summary, const struct sample *window, boo
 
 	summary->windows++;
 	if (!isnan(load)) {
-		summary->time_at_load[(int)(load * LOAD_STEPS / 100 + 0.5)] += window->window_ns;
+		add_known(&summary->time_at_load[(int)(load * LOAD_STEPS / 100 + 0.5)],
+			  window->window_ns);
 		if (window->window_ns > device_period(dev) / 2 && !(load <= summary->load_peak))
 			summary->load_peak = load;
 	}
 	if (window->freq_hz != UNKNOWN && window->window_ns)
 		add_frequency(summary, window->freq_hz, window->window_ns);
 	if (slept)
-		summary->suspended_ns += window->window_ns;
+		add_known(&summary->suspended_ns, window->window_ns);
 	if (window->freq_limit_hz != UNKNOWN && dev->freq_max_hz != UNKNOWN)
 		add_known(&summary->throttled_ns,
 			  !slept && sample_throttled(window, dev) ? window->window_ns : 0);
 }
 
-void summary_start_after(struct summary *summary, const struct sample *sample)
+static void move_past(struct summary *summary, const struct sample *sample)
 {
 	for (size_t i = 0; i < sample->n_regions; i++) {
 		const struct region *region = &sample->regions[i];
-		struct part_summary *part = part_named(&summary->regions, region->name);
+		struct part_summary *part = summary_part(&summary->regions, region->name);
 
 		if (part->peak_bytes == UNKNOWN ||
 		    (region->used_bytes != UNKNOWN && region->used_bytes > part->peak_bytes))
@@ -177,6 +190,14 @@ void summary_start_after(struct summary *summary, const struct sample *sample)
 	sample_copy(&summary->last, sample);
 	summary->has_last = true;
 	summary->bridge = false;
+}
+
+int summary_start_after(struct summary *summary, const struct sample *sample)
+{
+	if (add_names(summary, sample))
+		return -1;
+	move_past(summary, sample);
+	return 0;
 }
 
 /* Otherwise @sample starts another run, which cat joined to the one before. */
@@ -221,18 +242,21 @@ static void add_sample(struct summary *summary, const struct sample *sample)
 		add_totals(summary, sample, estimate_cycles(sample));
 		add_window(summary, sample, false);
 	}
-	summary_start_after(summary, sample);
+	move_past(summary, sample);
 }
 
-void summary_take(struct summary *summary, const struct event *event)
+int summary_take(struct summary *summary, const struct event *event)
 {
 	if (event->type == EVENT_SAMPLE) {
+		if (add_names(summary, event->sample))
+			return -1;
 		add_sample(summary, event->sample);
 	} else if (event->type == EVENT_LOST) {
-		summary->lost += event->count;
+		add_known(&summary->lost, event->count);
 		summary->bridge = true;
 	} else {
 		/* The totals of a replugged device start afresh. */
 		summary->has_last = false;
 	}
+	return 0;
 }

@@ -9,8 +9,7 @@
 
 /* A mean that is weighted by time. */
 struct mean {
-	double sum;
-	uint64_t time_ns;
+	double sum, time_ns;
 };
 
 struct residency {
@@ -51,10 +50,11 @@ struct summary {
 struct summary *summary_of(struct device *dev);
 void summary_free(struct summary *summary);
 
-void summary_take(struct summary *summary, const struct event *event);
+/* These two return 0, or fail() if the device has had too many engines or regions. */
+int summary_take(struct summary *summary, const struct event *event);
 
 /* Count from the end of @sample's window on. */
-void summary_start_after(struct summary *summary, const struct sample *sample);
+int summary_start_after(struct summary *summary, const struct sample *sample);
 
 /* Each is NaN if unknown. */
 double mean_value(const struct mean *mean);

@@ -52,6 +52,8 @@ static int read_text(struct json_object *object, const char *key, char **text)
 
 	if (read_typed(object, key, json_type_string, &value))
 		return -1;
+	if (json_object_get_string_len(value) > TEXT_LIMIT)
+		return fail("\"%s\" is longer than %d bytes, which is the limit", key, TEXT_LIMIT);
 	*text = (char *)json_object_get_string(value);
 	return 0;
 }
@@ -117,13 +119,17 @@ static uint64_t read_time(struct record *record, const char *text)
 	if (len <= prefix + 1 || len > prefix + sizeof(seconds) || text[len - 1] != 'Z')
 		return UNKNOWN;
 	if (memcmp(text, record->minute, prefix) != 0) {
-		if (strptime(text, "%Y-%m-%dT%H:%M:", &tm) != text + prefix || tm.tm_year < 70)
+		/* The years that 64 bits of nanoseconds hold, with room to spare. */
+		if (strptime(text, "%Y-%m-%dT%H:%M:", &tm) != text + prefix || tm.tm_year < 70 ||
+		    tm.tm_year > 600)
 			return UNKNOWN;
 		memcpy(record->minute, text, prefix);
 		record->minute_ns = timegm(&tm) * NS_PER_S;
 	}
 	memcpy(seconds, text + prefix, len - prefix - 1);
-	return parse_duration(seconds, &ns) ? UNKNOWN : record->minute_ns + ns;
+	if (parse_duration(seconds, &ns) || ns >= 61 * NS_PER_S)
+		return UNKNOWN;
+	return record->minute_ns + ns;
 }
 
 static int read_sample(struct record *record, struct json_object *line)
@@ -147,11 +153,19 @@ static int read_sample(struct record *record, struct json_object *line)
 	return 1;
 }
 
+/* A later release may add types of line, but a sample in all but name is more likely damage. */
+static int skip(struct record *record, struct json_object *line)
+{
+	record->misspelt = member(line, "seq") && member(line, "window_ns");
+	return 0;
+}
+
 int record_read(struct record *record, struct json_object *line)
 {
 	struct device *dev = &record->device;
 	char *type;
 
+	record->misspelt = false;
 	if (read_text(line, "type", &type))
 		return -1;
 	if (!type)
@@ -159,7 +173,7 @@ int record_read(struct record *record, struct json_object *line)
 	for (record->type = EVENT_SAMPLE; strcmp(type, event_type_name(record->type)) != 0;
 	     record->type++)
 		if (record->type == EVENT_LOST)
-			return 0;
+			return skip(record, line);
 
 	if (read_text(line, "device", &dev->name) || read_text(line, "bus_id", &dev->bus_id) ||
 	    read_text(line, "driver", &dev->driver))

@@ -19,7 +19,7 @@ struct recording {
 	struct json_tokener *tokener;
 	struct record record;
 	void *devices;			/* a tree, for tsearch() */
-	bool any_line;
+	bool any_line, warned;
 	unsigned long long cut_line;	/* is incomplete, which only the last line may be */
 };
 
@@ -64,7 +64,9 @@ static int parse_line(struct recording *rec, struct json_object **object)
 	bool too_long = lines->too_long && (text[len - 1] || !rec->any_line);
 	const char *other;
 
-	/* On any line, since files may have been joined. */
+	/* On any line, since files may have been joined, and the first may end in NULs. */
+	for (; rec->any_line && len && !*text; len--)
+		text++;
 	if (starts_with(text, BOM)) {
 		text += strlen(BOM);
 		len -= strlen(BOM);
@@ -145,6 +147,11 @@ static int make_event(struct recording *rec, struct json_object *object, struct 
 	int ret = record_read(record, object);
 	struct device *dev;
 
+	if (record->misspelt && !rec->warned) {
+		warning("%s:%llu: warning: samples whose \"type\" is not \"sample\" are left out",
+			rec->lines.name, rec->lines.number);
+		rec->warned = true;
+	}
 	if (ret <= 0)
 		return ret;
 	dev = find_device(rec, &record->device);
@@ -183,6 +190,13 @@ static int finish(struct recording *rec)
 	return 0;
 }
 
+void source_blame_line(const struct source *src)
+{
+	const struct lines *lines = &((const struct recording *)src)->lines;
+
+	fail("%s:%llu: %s", lines->name, lines->number, failure());
+}
+
 static enum source_status recording_next(struct source *src, uint64_t deadline,
 					 struct event *event)
 {
@@ -201,7 +215,7 @@ static enum source_status recording_next(struct source *src, uint64_t deadline,
 		ret = make_event(rec, object, event);
 		json_object_put(object);
 		if (ret < 0)
-			fail("%s:%llu: %s", rec->lines.name, rec->lines.number, failure());
+			source_blame_line(src);
 	} while (!ret);
 	return ret < 0 ? SOURCE_ERROR : SOURCE_EVENT;
 }
@@ -227,7 +241,8 @@ struct source *source_recording(const char *path, const struct selector *selecto
 	rec->source.next = recording_next;
 	rec->source.release = recording_release;
 	rec->source.selector = selector;
-	rec->tokener = json_tokener_new_ex(DEPTH_LIMIT);
+	/* json-c counts the innermost value as a level. */
+	rec->tokener = json_tokener_new_ex(DEPTH_LIMIT + 1);
 	if (!rec->tokener)
 		die("out of memory");
 	json_tokener_set_flags(rec->tokener, JSON_TOKENER_STRICT);

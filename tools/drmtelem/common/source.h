@@ -73,6 +73,9 @@ int device_compare(const void *a, const void *b);
 /* Whether each -d matches a device that is there now. */
 bool source_complete(const struct source *src);
 
+/* Put the file and the number of the line just read before failure(). Recordings only. */
+void source_blame_line(const struct source *src);
+
 /* What to poll once source_next() has timed out. Live sources only. */
 int source_fd(const struct source *src);
 
