@@ -4,6 +4,9 @@
 
 #include "figures.h"
 
+const char *const group_keys[GROUPS] = { NULL, "frequencies", "engines", "regions" };
+const char *const side_keys[SIDES] = { "first", "second", "difference" };
+
 struct meaning {
 	const char *key, *label;
 	enum unit unit;
@@ -153,4 +156,42 @@ struct figures figures_of(const struct summary *first, const struct summary *sec
 	add_parts(&figures, GROUP_ENGINES, first, second);
 	add_parts(&figures, GROUP_REGIONS, first, second);
 	return figures;
+}
+
+void figures_need(struct figures *figures, enum figure_group group, const char *part)
+{
+	for (size_t i = 0; i < figures->count; i++)
+		if (figures->at[i].group == group && !strcmp(figures->at[i].part, part))
+			return;
+	add(figures, group, part, (struct values){}, (struct values){});
+}
+
+const char *figure_key(enum figure_group group, size_t index)
+{
+	return index < MAX_MEANINGS ? meanings[group][index].key : NULL;
+}
+
+void figure_path(struct buf *out, enum figure_group group, const char *part, const char *key)
+{
+	if (group != GROUP_DEVICE)
+		buf_printf(out, "%s.%s.", group_keys[group], part);
+	buf_puts(out, key);
+}
+
+uint64_t figure_steps(const struct figure *figure, enum side side)
+{
+	double size = fabs(figure->value[side]) * (figure->unit == UNIT_PERCENT ? 10 : 1) + 0.5;
+
+	return size < 0x1p64 ? (uint64_t)size : UNKNOWN - 1;
+}
+
+void figure_print(struct buf *out, const struct figure *figure, enum side side, const char *unknown)
+{
+	if (isnan(figure->value[side])) {
+		buf_puts(out, unknown);
+		return;
+	}
+	if (figure->value[side] < 0 && figure_steps(figure, side))
+		buf_putc(out, '-');
+	buf_fixed(out, figure_steps(figure, side), figure->unit == UNIT_PERCENT);
 }

@@ -3,6 +3,7 @@
 #ifndef FIGURES_H
 #define FIGURES_H
 
+#include "buf.h"
 #include "summary.h"
 
 enum unit {
@@ -29,6 +30,8 @@ enum side {
 	SIDES
 };
 
+extern const char *const group_keys[GROUPS], *const side_keys[SIDES];
+
 struct figure {
 	enum figure_group group;
 	char part[NAME_SIZE];		/* a name, or a frequency in hertz */
@@ -39,11 +42,25 @@ struct figure {
 };
 
 struct figures {
-	struct figure *at;		/* by group, then by part; the caller frees it */
+	struct figure *at;		/* a part's are together; the caller frees it */
 	size_t count;
 };
 
 /* Either summary may be NULL. */
 struct figures figures_of(const struct summary *first, const struct summary *second);
+
+/* Add unknown figures for @part, unless it has some. */
+void figures_need(struct figures *figures, enum figure_group group, const char *part);
+
+/* The keys in @group; NULL past the last. */
+const char *figure_key(enum figure_group group, size_t index);
+void figure_path(struct buf *out, enum figure_group group, const char *part, const char *key);
+
+/* The size of a known value, in the smallest step that is printed of it. */
+uint64_t figure_steps(const struct figure *figure, enum side side);
+
+/* Add a value, unrounded. */
+void figure_print(struct buf *out, const struct figure *figure, enum side side,
+		  const char *unknown);
 
 #endif

@@ -2,38 +2,15 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "figures.h"
+#include "grid.h"
 #include "jsonline.h"
 #include "report.h"
 #include "table.h"
 #include "text.h"
 
-static const char *const group_keys[GROUPS] = { NULL, "frequencies", "engines", "regions" };
-static const char *const side_keys[SIDES] = { "first", "second", "difference" };
-
 static int sides(const struct report *report)
 {
 	return report->compare ? SIDES : 1;
-}
-
-/* The size of a known value, in the smallest step that is printed of it. */
-static uint64_t steps(const struct figure *figure, enum side side)
-{
-	double size = fabs(figure->value[side]) * (figure->unit == UNIT_PERCENT ? 10 : 1) + 0.5;
-
-	return size < 0x1p64 ? (uint64_t)size : UNKNOWN - 1;
-}
-
-static void add_exact(struct buf *out, const struct figure *figure, enum side side,
-		      const char *unknown)
-{
-	if (isnan(figure->value[side])) {
-		buf_puts(out, unknown);
-		return;
-	}
-	if (figure->value[side] < 0 && steps(figure, side))
-		buf_putc(out, '-');
-	buf_fixed(out, steps(figure, side), figure->unit == UNIT_PERCENT);
 }
 
 static void add_rounded(struct buf *out, const struct figure *figure, enum side side)
@@ -44,7 +21,7 @@ static void add_rounded(struct buf *out, const struct figure *figure, enum side 
 		buf_putc(out, '-');
 		return;
 	}
-	size = steps(figure, side);
+	size = figure_steps(figure, side);
 	if (side == DIFFERENCE && size)
 		buf_putc(out, figure->value[side] < 0 ? '-' : '+');
 
@@ -65,18 +42,40 @@ static void add_rounded(struct buf *out, const struct figure *figure, enum side 
 	}
 }
 
-static void add_json_side(struct buf *out, const struct figures *figures, enum side side)
+/* Whether @figure is wanted; without one, whether any of @group is, or with GROUPS of @side. */
+static bool is_picked(const struct report *report, enum side side, enum figure_group group,
+		      const struct figure *figure)
 {
-	const struct figure *figure = figures->at, *end = figure + figures->count;
+	for (size_t i = 0; i < report->picks.count; i++) {
+		const struct pick *pick = &report->picks.at[i];
+
+		if (pick->field || pick->side != side)
+			continue;
+		if (figure ? pick_covers(pick, side, figure) :
+			     group == GROUPS || group == pick->group)
+			return true;
+	}
+	return false;
+}
+
+static void add_json_side(struct report *report, const struct figures *figures, enum side side)
+{
+	struct buf *out = &report->text;
 
 	for (enum figure_group group = GROUP_DEVICE; group < GROUPS; group++) {
 		const char *part = "";
 
+		if (!is_picked(report, side, group, NULL))
+			continue;
 		if (group != GROUP_DEVICE) {
 			jsonline_key(out, group_keys[group]);
 			buf_putc(out, '{');
 		}
-		for (; figure < end && figure->group == group; figure++) {
+		for (size_t i = 0; i < figures->count; i++) {
+			const struct figure *figure = &figures->at[i];
+
+			if (figure->group != group || !is_picked(report, side, group, figure))
+				continue;
 			if (strcmp(part, figure->part) != 0) {
 				buf_puts(out, *part ? "}" : "");
 				part = figure->part;
@@ -84,24 +83,34 @@ static void add_json_side(struct buf *out, const struct figures *figures, enum s
 				buf_putc(out, '{');
 			}
 			jsonline_key(out, figure->key);
-			add_exact(out, figure, side, "null");
+			figure_print(out, figure, side, "null");
 		}
 		if (group != GROUP_DEVICE)
 			buf_puts(out, *part ? "}}" : "}");
 	}
 }
 
-static void add_json(struct report *report, const struct device *dev, const struct figures *figures)
+static void add_json(struct report *report, const struct entry *entry)
 {
 	struct buf *out = &report->text;
 
-	jsonline_open(out, report->compare ? "comparison" : "stat", dev);
+	buf_putc(out, '{');
+	for (size_t i = 0; i < report->picks.count; i++) {
+		const struct field *field = report->picks.at[i].field;
+
+		if (field) {
+			jsonline_key(out, field->name);
+			field_print(out, field, NULL, &entry->row, FORMAT_JSON);
+		}
+	}
 	if (!report->compare)
-		add_json_side(out, figures, FIRST);
+		add_json_side(report, &entry->figures, FIRST);
 	for (int side = 0; report->compare && side < SIDES; side++) {
+		if (!is_picked(report, side, GROUPS, NULL))
+			continue;
 		jsonline_key(out, side_keys[side]);
 		buf_putc(out, '{');
-		add_json_side(out, figures, side);
+		add_json_side(report, &entry->figures, side);
 		buf_putc(out, '}');
 	}
 	buf_puts(out, "}\n");
@@ -124,13 +133,11 @@ static void add_csv(struct report *report, const struct device *dev, const struc
 			buf_putc(out, ',');
 		}
 		path.len = 0;
-		if (figure->group != GROUP_DEVICE)
-			buf_printf(&path, "%s.%s.", group_keys[figure->group], figure->part);
-		buf_puts(&path, figure->key);
+		figure_path(&path, figure->group, figure->part, figure->key);
 		text_csv(out, buf_str(&path));
 		for (int side = 0; side < sides(report); side++) {
 			buf_putc(out, ',');
-			add_exact(out, figure, side, "");
+			figure_print(out, figure, side, "");
 		}
 		buf_putc(out, '\n');
 	}
@@ -183,16 +190,49 @@ static void add_table(struct report *report, const struct device *dev,
 	table_free(&table);
 }
 
+int report_init(struct report *report)
+{
+	return picks_parse(&report->picks, report->paths, report->compare);
+}
+
 void report_add(struct report *report, const struct summary *first, const struct summary *second)
 {
 	const struct device *dev = (first ?: second)->dev;
-	struct figures figures = figures_of(first, second);
+	struct entry entry = {
+		.row = { .type = report->compare ? "comparison" : "stat", .device = dev },
+		.figures = figures_of(first, second),
+	};
 
-	if (report->format == FORMAT_JSON)
-		add_json(report, dev, &figures);
-	else if (report->format == FORMAT_CSV)
-		add_csv(report, dev, &figures);
-	else
-		add_table(report, dev, &figures);
-	free(figures.at);
+	for (size_t i = 0; i < report->picks.count; i++)
+		if (*report->picks.at[i].part)
+			figures_need(&entry.figures, report->picks.at[i].group,
+				     report->picks.at[i].part);
+
+	if (report->format == FORMAT_JSON) {
+		add_json(report, &entry);
+	} else if (report->paths) {
+		report->entries = xreallocarray(report->entries, report->count + 1, sizeof(entry));
+		report->entries[report->count++] = entry;
+		return;
+	} else if (report->format == FORMAT_CSV) {
+		add_csv(report, dev, &entry.figures);
+	} else {
+		add_table(report, dev, &entry.figures);
+	}
+	free(entry.figures.at);
+}
+
+void report_end(struct report *report)
+{
+	if (report->count)
+		grid_print(report);
+}
+
+void report_free(struct report *report)
+{
+	while (report->count)
+		free(report->entries[--report->count].figures.at);
+	free(report->entries);
+	free(report->picks.at);
+	buf_free(&report->text);
 }

@@ -24,11 +24,13 @@ static const char help[] =
 	"  -o, --output FILE     write the report to FILE; - is stdout\n"
 	"  -J, --json            one JSON object for each device\n"
 	"      --csv             one line for each figure\n"
+	"      --fields LIST     only these JSON paths, unrounded, on one line for each device\n"
 	"      --no-header       no line of column names\n"
 	HELP_HELP
 	"\nExamples:\n"
 	"  drmtelem stat -- ./bench\n"
 	"  drmtelem stat --json -o bench.json -- ./bench\n"
+	"  drmtelem stat --input run.jsonl --fields load_p95_percent --no-header\n"
 	"  drmtelem stat --input powersave.jsonl --input performance.jsonl\n";
 
 struct request {
@@ -45,7 +47,8 @@ static void parse(struct request *request, int argc, char **argv)
 	static const struct option options[] = {
 		{ "input", required_argument, NULL, 'i' },
 		{ "output", required_argument, NULL, 'o' },
-		OPTION_DEVICE, OPTION_JSON, OPTION_CSV, OPTION_NO_HEADER, OPTION_HELP, {}
+		OPTION_DEVICE, OPTION_JSON, OPTION_CSV, OPTION_FIELDS, OPTION_NO_HEADER,
+		OPTION_HELP, {}
 	};
 	struct output style = {};
 	int opt;
@@ -76,7 +79,10 @@ static void parse(struct request *request, int argc, char **argv)
 		.no_header = style.no_header,
 		.compare = request->n_inputs == 2,
 		.names = { request->inputs[0], request->inputs[1] },
+		.paths = style.paths,
 	};
+	if (report_init(&request->report))
+		die_usage("%s", failure());
 	if (!request->output && !request->command)
 		request->output = "-";
 }
@@ -162,6 +168,7 @@ static void fill_report(struct report *report, struct source *first, struct sour
 	for (size_t i = 0; second && (dev = source_device(second, i)); i++)
 		if (!partner(dev, second, first))
 			report_add(report, NULL, summary_of(dev));
+	report_end(report);
 }
 
 /* Returns 0 or -1. A run cannot be had again: if its file fails, stderr gets the report. */
@@ -219,7 +226,7 @@ int cmd_stat(int argc, char **argv)
 		status = EXIT_FAILURE;
 	release(first);
 	release(second);
-	buf_free(&request.report.text);
+	report_free(&request.report);
 	selector_free(&request.selector);
 	return status;
 }

@@ -82,9 +82,42 @@ void columns_add(struct columns *columns, const struct field *field, const char 
 	memcpy(column->part, part, strnlen(part, NAME_SIZE - 1));
 }
 
-/* @path is FIELD, GROUP, GROUP.PART or GROUP.PART.FIELD, and is cut up here. */
-static bool add_path(struct columns *columns, enum line line, char *path)
+const char *paths_each(const char *paths, bool (*take)(void *context, char *path), void *context)
 {
+	do {
+		size_t len;
+		char *path;
+		bool taken;
+
+		paths += strspn(paths, " ");
+		len = strcspn(paths, ",");
+		path = memcpy(xzalloc(len + 1), paths, len);
+		/* jq's way to write a path starts with a dot. */
+		taken = take(context, path + (*path == '.'));
+		free(path);
+		if (!taken)
+			return paths;
+		paths += len;
+	} while (*paths++);
+	return NULL;
+}
+
+int fail_path(const char *bad, struct buf *valid)
+{
+	fail("unknown field '%.*s'; choose from %s", (int)strcspn(bad, ","), bad, buf_str(valid));
+	buf_free(valid);
+	return -1;
+}
+
+struct parser {
+	struct columns *columns;
+	enum line line;
+};
+
+/* @path is FIELD, GROUP, GROUP.PART or GROUP.PART.FIELD, and is cut up here. */
+static bool add_path(void *context, char *path)
+{
+	const struct parser *parser = context;
 	const char *first = strsep(&path, ".");
 	const char *part = strsep(&path, ".");
 	bool found = false;
@@ -94,17 +127,17 @@ static bool add_path(struct columns *columns, enum line line, char *path)
 	for (const struct field *field = all_fields; field->name; field++) {
 		const char *group = scope_group(field->scope);
 
-		if (!(field->lines & line) || strcmp(first, group ?: field->name) != 0)
+		if (!(field->lines & parser->line) || strcmp(first, group ?: field->name) != 0)
 			continue;
 		if (group ? path && strcmp(path, field->name) != 0 : !!part)
 			continue;
-		columns_add(columns, field, part && strcmp(part, "*") != 0 ? part : "");
+		columns_add(parser->columns, field, part && strcmp(part, "*") != 0 ? part : "");
 		found = true;
 	}
 	return found;
 }
 
-static int fail_unknown(enum line line, const char *path, int len)
+static int fail_unknown(enum line line, const char *bad)
 {
 	struct buf valid = {};
 
@@ -116,36 +149,21 @@ static int fail_unknown(enum line line, const char *path, int len)
 			buf_printf(&valid, "%s.NAME.", scope_group(field->scope));
 		buf_puts(&valid, field->name);
 	}
-	fail("unknown field '%.*s'; choose from %s", len, path, buf_str(&valid));
-	buf_free(&valid);
-	return -1;
+	return fail_path(bad, &valid);
 }
 
 int columns_parse(struct columns *columns, enum line line, const char *paths)
 {
+	const char *bad;
+
 	if (!paths) {
 		for (const struct field *field = all_fields; field->name; field++)
 			if (field->lines & line)
 				columns_add(columns, field, "");
 		return 0;
 	}
-
-	do {
-		size_t len;
-		char *path;
-		bool found;
-
-		paths += strspn(paths, " ");
-		len = strcspn(paths, ",");
-		path = memcpy(xzalloc(len + 1), paths, len);
-		/* jq's way to write a path starts with a dot. */
-		found = add_path(columns, line, path + (*path == '.'));
-		free(path);
-		if (!found)
-			return fail_unknown(line, paths, (int)len);
-		paths += len;
-	} while (*paths++);
-	return 0;
+	bad = paths_each(paths, add_path, &(struct parser){ columns, line });
+	return bad ? fail_unknown(line, bad) : 0;
 }
 
 static const void *holder(enum scope scope, const char *part, const struct row *row)

@@ -75,6 +75,12 @@ const char *scope_part(enum scope scope, const struct sample *sample, size_t ind
 /* Add a column, unless it is there. */
 void columns_add(struct columns *columns, const struct field *field, const char *part);
 
+/* Give a copy of each path in a list to @take. Returns the first that it refuses, or NULL. */
+const char *paths_each(const char *paths, bool (*take)(void *context, char *path), void *context);
+
+/* fail() for that path, naming the @valid ones, which are freed. */
+int fail_path(const char *bad, struct buf *valid);
+
 /* Add the columns that a list of JSON paths names, or all for NULL. Returns 0 or fail(). */
 int columns_parse(struct columns *columns, enum line line, const char *paths);
 

@@ -10,7 +10,7 @@ void jsonline_key(struct buf *buf, const char *name)
 	buf_putc(buf, ':');
 }
 
-void jsonline_open(struct buf *buf, const char *type, const struct device *dev)
+static void open_line(struct buf *buf, const char *type, const struct device *dev)
 {
 	buf_puts(buf, "{\"type\":");
 	text_json(buf, type);
@@ -108,10 +108,11 @@ void jsonline_row(struct buf *buf, const struct columns *columns, const struct r
 
 void jsonline_event(struct buf *buf, const struct event *event)
 {
-	jsonline_open(buf, event_type_name(event->type), event->device);
-	buf_puts(buf, ",\"time\":\"");
-	text_time(buf, event->time_ns);
-	buf_putc(buf, '"');
+	const struct row row = { .sample = &(struct sample){ .time_ns = event->time_ns } };
+
+	open_line(buf, event_type_name(event->type), event->device);
+	jsonline_key(buf, "time");
+	field_print(buf, field_find(SCOPE_SAMPLE, "time"), NULL, &row, FORMAT_JSON);
 	if (event->type == EVENT_LOST) {
 		jsonline_key(buf, "count");
 		buf_u64(buf, event->count);
