@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# libdrmtelem against a mock of the kernel: see tests/progs/mock-kernel.c.
+# libdrmtelem against a mock of the kernel: see tests/mock/kernel.c.
 
 first=('sample card1 seq 1 load 0.1' 'sample card2 seq 1 load 0.1')
 
@@ -27,7 +27,7 @@ reports() {
 	reports failed-dump 'Operation not permitted: no more; no devices'
 }
 
-@test "a refused query gives the kernel's reason" {
+@test "a refused query gives the kernel's reason, in one line" {
 	reports refused-query 'Operation not permitted: not for you'
 }
 
@@ -36,7 +36,7 @@ reports() {
 		'sample card1 seq 2 load 10.0'
 }
 
-@test "messages from a process are ignored" {
+@test "replies and notifications from a process are ignored" {
 	reports not-the-kernel "${first[@]}" 'sample card1 seq 2 load 0.1'
 }
 
@@ -58,6 +58,10 @@ reports() {
 @test "a malformed message is an error that the subscriber survives" {
 	reports malformed "${first[@]}" 'Bad message: cannot read a notification: Bad message' \
 		'lost card1 1' 'sample card1 seq 3 load 0.1'
+}
+
+@test "a device whose attributes are cut short is not taken for one that has fewer" {
+	reports cut-device "${first[@]}" 'Bad message: cannot read a notification: Bad message'
 }
 
 @test "the shared library exports its header's functions and no more, and never prints or exits" {

@@ -99,6 +99,41 @@ sum() {
 	holds '.[] | .load_peak_percent == 100, .load_mean_percent == 50, .busy_ns == 50e6'
 }
 
+@test "totals too large for 64 bits neither wrap nor become unknown" {
+	sum '(range(2) | {timestamp_ns: 1e19, window_ns: 1e19, window_busy_ns: 5e18})' \
+		'(range(2) | {type: "lost", count: 1e19})'
+	holds '.[] | .load_mean_percent == 50, .load_p95_percent == 50,
+		([.duration_ns, .windows_lost, .frequencies[].time_ns] | all(. > 1.8e19))'
+}
+
+@test "a sleep that outlasts a command counts" {
+	MOCK_SCENARIO=asleep run -0 mock-drmtelem stat --json -- true
+	holds 'length == 2, (.[] | .duration_ns > 0, .suspended_ns == .duration_ns)'
+}
+
+@test "--fields picks figures in each format, and one is a bare value" {
+	windows '{busy: 10, regions: {vram: {used_bytes: 7}}}' '{busy: 20, bus_id: "b"}' >run
+	run -0 drmtelem stat -i run -d b --fields load_mean_percent --no-header
+	[[ $output == 40.0 ]]
+	run -0 drmtelem stat -i run --csv --fields 'busy_ns,bus_id,regions.*.used_peak_bytes'
+	[[ $output == $'busy_ns,bus_id,regions.vram.used_peak_bytes\n10000000,gpu.0,7\n20000000,b,' ]]
+	run -0 drmtelem stat -i run --json --fields bus_id,regions.vram.used_peak_bytes
+	holds '. == [{bus_id: "gpu.0", regions: {vram: {used_peak_bytes: 7}}},
+		{bus_id: "b", regions: {vram: {used_peak_bytes: null}}}]'
+	for path in lod first.busy_ns seq period_ns regions. regions.vram.busy_ns; do
+		refuses 2 "unknown field '$path'*load_p95_percent" stat -i run --fields "$path"
+	done
+}
+
+@test "--fields of a comparison takes one side or all three" {
+	windows '{busy: 10}' >a
+	windows '{busy: 30}' >b
+	run -0 drmtelem stat -i a -i b --csv --fields difference.busy_ns,windows
+	[[ $output == $'difference.busy_ns,first.windows,second.windows,difference.windows\n20000000,1,1,0' ]]
+	run -0 drmtelem stat -i a -i b --json --fields second.busy_ns
+	holds '. == [{second: {busy_ns: 30e6}}]'
+}
+
 @test "any mix of windows sums up as jq sums it" {
 	local specs=()
 

@@ -4,10 +4,13 @@
 test_programs := $(patsubst ../../tests/progs/%.c,$(O)/bin/%,$(wildcard ../../tests/progs/*.c))
 
 all: $(test_programs)
+$(O)/bin/mock-kernel $(O)/bin/mock-drmtelem: $(OBJ)/tests/mock/kernel.o
+$(O)/bin/mock-drmtelem: $(call objects,cli) $(OBJ)/libcommon.a
+$(O)/bin/mock-drmtelem: wraps := -Wl,--wrap=poll,--wrap=clients_scan
 $(O)/bin/fdinfo-dump: $(OBJ)/libcommon.a
 
 $(test_programs): $(O)/bin/%: $(OBJ)/tests/progs/%.o $(O)/lib/libdrmtelem.a
-	$(call link,-pthread)
+	$(call link,$(O)/lib/libdrmtelem.a -pthread $(wraps))
 
 $(OBJ)/tests/%.o: ../../tests/%.c $(OBJ)/flags
 	$(call say,CC)

@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: MIT
+/*
+ * With the objects of drmtelem, this makes a drmtelem that talks to the mock kernel,
+ * in the scenario $MOCK_SCENARIO, and finds one client on the first device.
+ */
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "../mock/kernel.h"
+#include "clients.h"
+
+int __wrap_poll(struct pollfd *fds, nfds_t count, int timeout_ms);
+int __real_poll(struct pollfd *fds, nfds_t count, int timeout_ms);
+int __wrap_clients_scan(struct clients *clients, const struct source *src);
+
+/* The first time that the program would block it gets the scenario, and then a Ctrl-C. */
+static void play_or_stop(void)
+{
+	static int calls;
+
+	if (calls++)
+		raise(SIGINT);
+	else
+		mock_play();
+}
+
+static void __attribute__((constructor)) choose_scenario(void)
+{
+	mock_scenario = getenv("MOCK_SCENARIO") ?: "full";
+	mock_on_block = play_or_stop;
+}
+
+/* Only "watch" polls its stdout. */
+int __wrap_poll(struct pollfd *fds, nfds_t count, int timeout_ms)
+{
+	if (fds->fd != STDOUT_FILENO)
+		return __real_poll(fds, count, timeout_ms);
+	play_or_stop();
+	return 0;
+}
+
+int __wrap_clients_scan(struct clients *clients, const struct source *src)
+{
+	struct client *client;
+
+	if (clients->count)
+		return 0;
+	client = xzalloc(sizeof(*client));
+	client->dev = source_device(src, 0);
+	client->has_stats = true;
+	client->usage.name = xstrdup("game");
+	*sample_add_engine(&client->usage, "") = (struct engine){ .name = "e1", .capacity = 1 };
+	*sample_add_region(&client->usage, "") = (struct region){ .name = "vram" };
+	clients->at = client;
+	clients->count = 1;
+	return 0;
+}
