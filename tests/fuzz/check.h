@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: MIT */
+/* What must hold of any sample and any output, whatever the input was. */
+#ifndef CHECK_H
+#define CHECK_H
+
+#include <assert.h>
+
+#include "output.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* Unknown, or from 0 to 100. */
+void check_load(double percent);
+void check_sample(const struct sample *sample);
+
+/* @text is whole lines of @format, with nothing that a terminal or a spreadsheet would run. */
+void check_text(struct buf *text, enum format format);
+
+/* Print @sample as a kind of @line in each format, with @paths as --fields, and check that. */
+void check_row(enum line line, const char *paths, const struct device *dev,
+	       const struct sample *sample);
+
+#endif

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: MIT
+/* A recording, through to the report of "stat", and written out and read again. */
+#include <math.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "../../tools/drmtelem/cli/report.h"
+#include "check.h"
+
+static struct source *open_text(const void *text, size_t len)
+{
+	static const struct selector all;
+	static char path[32];
+	static int fd = -1;
+
+	if (fd < 0) {
+		fd = memfd_create("recording", 0);
+		snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
+	}
+	if (ftruncate(fd, 0) || pwrite(fd, text, len, 0) != (ssize_t)len)
+		die("cannot write a recording to memory");
+	return source_recording(path, &all);
+}
+
+static void check_summary(const struct summary *summary)
+{
+	double mean = mean_value(&summary->load);
+
+	assert(isnan(mean) || (mean >= 0 && mean < 100.001));
+	check_load(summary->load_peak);
+	check_load(summary_load_quantile(summary, 0.95));
+	assert(summary->duration_ns != UNKNOWN && summary->lost != UNKNOWN);
+	assert(summary->suspended_ns <= summary->duration_ns);
+	assert(summary->busy_ns == UNKNOWN || summary->busy_ns <= summary->duration_ns);
+	assert(summary->throttled_ns == UNKNOWN || summary->throttled_ns <= summary->duration_ns);
+	for (size_t i = 0; i < summary->n_freqs; i++) {
+		assert(summary->freqs[i].time_ns <= summary->duration_ns);
+		assert(!i || summary->freqs[i - 1].hz < summary->freqs[i].hz);
+	}
+}
+
+/* Each device alone, or beside the next. The input's length chooses the options. */
+static void check_report(struct source *src, size_t len)
+{
+	struct report report = { .format = len % 3, .compare = len % 2, .names = { "a", "b" } };
+	struct device *dev;
+
+	report.paths = len % 5 ? NULL : "driver,busy_ns,frequencies,engines,regions.vram";
+	report_init(&report);
+	for (size_t i = 0; (dev = source_device(src, i)); i++) {
+		struct device *next = report.compare ? source_device(src, i + 1) : NULL;
+
+		check_summary(summary_of(dev));
+		report_add(&report, summary_of(dev), next ? summary_of(next) : NULL);
+	}
+	report_end(&report);
+	check_text(&report.text, report.format);
+	report_free(&report);
+}
+
+/* What "watch --json" would print of the events. Returns whether all was read. */
+static bool replay(const void *text, size_t len, struct output *out, bool deep)
+{
+	struct source *src = open_text(text, len);
+	enum source_status status;
+	struct device *dev;
+	struct event event;
+
+	*out = (struct output){ .format = FORMAT_JSON };
+	output_init(out, LINE_SAMPLE, NULL);
+	while ((status = source_next(src, NEVER, &event)) == SOURCE_EVENT) {
+		output_event(out, &event);
+		if (!deep)
+			continue;
+		if (event.sample) {
+			check_sample(event.sample);
+			check_row(LINE_SAMPLE, NULL, event.device, event.sample);
+		}
+		if (summary_take(summary_of(event.device), &event))
+			break;
+	}
+	assert(status != SOURCE_ERROR || strstr(failure(), "/proc/self/fd/") == failure());
+
+	if (deep) {
+		check_report(src, len);
+		for (size_t i = 0; (dev = source_device(src, i)); i++)
+			summary_free(summary_of(dev));
+	}
+	source_close(src);
+	return status == SOURCE_END;
+}
+
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
+
+/* A change of bytes seldom leaves JSON, so most changes put one value in the place of another. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned int seed)
+{
+	static const char *const values[] = {
+		"null", "true", "0", "1", "2", "25000000", "4294967296", "9223372036854775808",
+		"18446744073709551614", "1e19", "\"\"", "\"lost\"", "\"removed\"", "\"sample\"",
+		"\"-\\\"\\u001b,\"", "\"9999-12-31T23:59:60.999Z\"",
+	};
+	const char *value = values[seed / 4 % ARRAY_SIZE(values)];
+	size_t from = size ? seed / 256 % size : 0, to, len = strlen(value);
+
+	while (from < size && (from < 2 || memcmp(data + from - 2, "\":", 2) != 0))
+		from++;
+	for (to = from; to < size && !strchr(",{}", data[to]);)
+		to++;
+	if (seed % 4 == 0 || from == to || size - (to - from) + len > room)
+		return LLVMFuzzerMutate(data, size, room);
+	memmove(data + from + len, data + to, size - to);
+	mempcpy(data + from, value, len);
+	return size - (to - from) + len;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct output once, twice;
+
+	replay(data, size, &once, true);
+	check_text(&once.text, FORMAT_JSON);
+
+	/* Mending a name that is not UTF-8 may make it too long, or the same as another. */
+	if (!strstr(buf_str(&once.text), "\xef\xbf\xbd")) {
+		bool whole = replay(once.text.data, once.text.len, &twice, false);
+
+		assert(whole);
+		assert(!strcmp(buf_str(&once.text), buf_str(&twice.text)));
+		output_free(&twice);
+	}
+	output_free(&once);
+	return 0;
+}
