@@ -2,7 +2,8 @@
 
 export KERNEL KERNEL_SRC SKIP SANITIZE SERIES_DIR
 
-.PHONY: help demo demo-top test stress bench lint series check-series generate programs deb static clean
+.PHONY: help demo demo-top test stress bench fuzz lint series check-series generate promises
+.PHONY: programs deb static clean
 
 help: ## this list
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
@@ -27,6 +28,9 @@ stress: ## the long races and faults on both debug kernels, and the suites under
 bench: ## compare with polling, tracing and walking /proc; ROUNDS=N for more or fewer
 	@tests/bench/run
 
+fuzz: ## fuzz our parsers under ASan and UBSan, for FUZZ_SECONDS (600)
+	@tests/fuzz/run
+
 lint: ## checkpatch, sparse, W=1, clang-tidy and shellcheck
 	@scripts/lint
 
@@ -39,6 +43,10 @@ check-series: ## check each patch, and build them for arm64 and arm
 
 generate: ## remake the uAPI header and the policy from the netlink spec
 	@scripts/generate
+
+promises: ## record new names and functions as kept for ever; lint checks them
+	@scripts/install-packages vm test
+	@scripts/promises --record
 
 O := $(CURDIR)/build$(if $(SANITIZE),/sanitize)
 
