@@ -7,7 +7,11 @@
 
 #include "output.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+/* libFuzzer's interface. A target defines the first, and may define the second. */
+int fuzz_one(const uint8_t *data, size_t size) __asm__("LLVMFuzzerTestOneInput");
+size_t fuzz_mutate(uint8_t *data, size_t size, size_t room, unsigned int seed)
+	__asm__("LLVMFuzzerCustomMutator");
+size_t mutate_bytes(uint8_t *data, size_t size, size_t room) __asm__("LLVMFuzzerMutate");
 
 /* Unknown, or from 0 to 100. */
 void check_load(double percent);

@@ -31,7 +31,7 @@ static void describe(struct buf *text, struct fdinfo *info)
 	client_regions(text, usage);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+int fuzz_one(const uint8_t *data, size_t size)
 {
 	const char *text = (const char *)data, *last = size ? memrchr(text, '\n', size) : NULL;
 	struct device dev = { .name = (char *)"card0" };

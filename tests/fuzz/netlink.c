@@ -169,7 +169,7 @@ static void run_source(void)
 	source_close(src);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+int fuzz_one(const uint8_t *data, size_t size)
 {
 	next = data;
 	end = data + size;

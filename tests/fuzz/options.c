@@ -14,7 +14,6 @@ static void check_number(int (*parse)(const char *text, uint64_t *value), const 
 	size_t digits = strspn(text, "0123456789.");
 	struct buf part = {};
 	uint64_t value, unit;
-	long double exact;
 	int err;
 
 	if (parse(text, &value))
@@ -24,8 +23,7 @@ static void check_number(int (*parse)(const char *text, uint64_t *value), const 
 	assert(digits && !err);
 	part.len = 0;
 	buf_add(&part, text, digits);
-	exact = strtold(buf_str(&part), NULL) * unit;
-	assert(fabsl(exact - value) <= 1);
+	assert(fabsl(strtold(buf_str(&part), NULL) * unit - value) <= 1);
 	/* It can be added to the clock. */
 	assert(value < INT64_MAX);
 	buf_free(&part);
@@ -38,7 +36,7 @@ static void check_percent(const char *text)
 	if (parse_percent(text, &percent))
 		return;
 	check_load(percent);
-	assert(fabs(percent - strtod(text, NULL)) <= 1e-6);
+	assert(fabs(percent - strtod(text, NULL)) <= 0.000001);
 }
 
 static void check_memory(const char *text, const struct device *dev, const struct sample *sample)
@@ -103,7 +101,7 @@ static void check_device(const char *text, struct device *dev)
 	buf_free(&message);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+int fuzz_one(const uint8_t *data, size_t size)
 {
 	struct engine engine = { .name = "render", .capacity = 1 };
 	struct region regions[] = { { "vram", 1024, 4096 }, { "memory", 1024, UNKNOWN } };

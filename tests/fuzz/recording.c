@@ -91,10 +91,8 @@ static bool replay(const void *text, size_t len, struct output *out, bool deep)
 	return status == SOURCE_END;
 }
 
-size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
-
 /* A change of bytes seldom leaves JSON, so most changes put one value in the place of another. */
-size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned int seed)
+size_t fuzz_mutate(uint8_t *data, size_t size, size_t room, unsigned int seed)
 {
 	static const char *const values[] = {
 		"null", "true", "0", "1", "2", "25000000", "4294967296", "9223372036854775808",
@@ -109,13 +107,13 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
 	for (to = from; to < size && !strchr(",{}", data[to]);)
 		to++;
 	if (seed % 4 == 0 || from == to || size - (to - from) + len > room)
-		return LLVMFuzzerMutate(data, size, room);
+		return mutate_bytes(data, size, room);
 	memmove(data + from + len, data + to, size - to);
 	mempcpy(data + from, value, len);
 	return size - (to - from) + len;
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+int fuzz_one(const uint8_t *data, size_t size)
 {
 	struct output once, twice;
 

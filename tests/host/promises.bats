@@ -11,7 +11,7 @@ setup() {
 	mkdir -p "$BATS_FILE_TMPDIR/tree"
 	cd "$BATS_FILE_TMPDIR/tree" || return
 	rsync -rcR "$top"/./{Makefile,scripts,tools,include,Documentation} \
-		"$top"/./{tests/{mock,progs,promises},drivers/gpu/drm/telemetry_sim} .
+		"$top"/./{tests/{bench,mock,progs,promises},drivers/gpu/drm/telemetry_sim} .
 	export CFLAGS='-O0 -g'
 	src=tools/drmtelem
 }
@@ -25,14 +25,14 @@ plant() {
 @test "a change to a number, a function, a key, a column, a metric, a flag or a file fails" {
 	plant include/uapi/drm/drm_telemetry.h 's/A_REGION_NAME = 1/A_REGION_NAME = 2/'
 	plant Documentation/netlink/specs/drm_telemetry.yaml 's/type: flag/type: u8/'
-	plant $src/lib/libdrmtelem.map /drmtelem_fd/d
-	plant $src/include/drmtelem.h 's/^uint64_t drmtelem_event_lost/uint32_t drmtelem_event_lost/'
-	plant $src/lib/subscribe.c 's/^uint64_t drmtelem_event_lost/uint32_t drmtelem_event_lost/'
-	plant $src/common/field.c '/SAMPLE(pid/d; /reports_load/s/LINE_DEVICE/0/; /SAMPLE(seq/d'
-	plant $src/common/jsonline.c 's/"count"/"number"/'
-	plant $src/cli/figures.c 's/"windows_lost"/"lost"/'
-	plant $src/common/metrics.c 's/"drm_suspended"/"drm_asleep"/; s/"card"/"node"/'
-	plant $src/cli/wait.c '/{ "all"/d'
+	plant "$src"/lib/libdrmtelem.map /drmtelem_fd/d
+	plant "$src"/include/drmtelem.h 's/^uint64_t drmtelem_event_lost/uint32_t drmtelem_event_lost/'
+	plant "$src"/lib/subscribe.c 's/^uint64_t drmtelem_event_lost/uint32_t drmtelem_event_lost/'
+	plant "$src"/common/field.c '/SAMPLE(pid/d; /reports_load/s/LINE_DEVICE/0/; /SAMPLE(seq/d'
+	plant "$src"/common/jsonline.c 's/"count"/"number"/'
+	plant "$src"/cli/figures.c 's/"windows_lost"/"lost"/'
+	plant "$src"/common/metrics.c 's/"drm_suspended"/"drm_asleep"/; s/"card"/"node"/'
+	plant "$src"/cli/wait.c '/{ "all"/d'
 	plant drivers/gpu/drm/telemetry_sim/sim_configfs.c 's/job_cycles/cycles/; s/"counter"/"count"/'
 
 	run -1 scripts/promises --record
@@ -51,12 +51,12 @@ plant() {
 
 @test "additions and private changes pass, and are recorded on request" {
 	plant include/uapi/drm/drm_telemetry.h 's/.*A_REGION_TOTAL_BYTES,/&\n\tDRM_TELEMETRY_A_REGION_NEW,/'
-	plant $src/include/drmtelem.h 's/^\tDRMTELEM_EVENT_LOST,/&\n\tDRMTELEM_EVENT_NEW,/
+	plant "$src"/include/drmtelem.h 's/^\tDRMTELEM_EVENT_LOST,/&\n\tDRMTELEM_EVENT_NEW,/
 		s/^int drmtelem_scan.*/&\nint drmtelem_newer(void);/'
-	echo 'int drmtelem_newer(void) { return 0; }' >>$src/lib/context.c
-	echo 'DRMTELEM_9 { global: drmtelem_newer; } DRMTELEM_0.1;' >>$src/lib/libdrmtelem.map
-	plant $src/lib/internal.h 's/^\tchar name.32.;/\tlong private_field;\n&/'
-	plant $src/common/field.c 's/.*DEVICE(period_ns.*/&\n\tDEVICE(accel_minor, KIND_NUMBER, LINE_SAMPLE),/'
+	echo 'int drmtelem_newer(void) { return 0; }' >>"$src"/lib/context.c
+	echo 'DRMTELEM_9 { global: drmtelem_newer; } DRMTELEM_0.1;' >>"$src"/lib/libdrmtelem.map
+	plant "$src"/lib/internal.h 's/^\tchar name.32.;/\tlong private_field;\n&/'
+	plant "$src"/common/field.c 's/.*DEVICE(period_ns.*/&\n\tDEVICE(accel_minor, KIND_NUMBER, LINE_SAMPLE),/'
 
 	run -0 scripts/promises
 	[[ $output == *'new: json sample accel_minor number'* ]]

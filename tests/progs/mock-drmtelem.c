@@ -11,9 +11,10 @@
 #include "../mock/kernel.h"
 #include "clients.h"
 
-int __wrap_poll(struct pollfd *fds, nfds_t count, int timeout_ms);
-int __real_poll(struct pollfd *fds, nfds_t count, int timeout_ms);
-int __wrap_clients_scan(struct clients *clients, const struct source *src);
+/* For the linker's --wrap. */
+int mock_poll(struct pollfd *fds, nfds_t count, int timeout_ms) __asm__("__wrap_poll");
+int real_poll(struct pollfd *fds, nfds_t count, int timeout_ms) __asm__("__real_poll");
+int mock_scan(struct clients *clients, const struct source *src) __asm__("__wrap_clients_scan");
 
 /* The first time that the program would block it gets the scenario, and then a Ctrl-C. */
 static void play_or_stop(void)
@@ -33,15 +34,15 @@ static void __attribute__((constructor)) choose_scenario(void)
 }
 
 /* Only "watch" polls its stdout. */
-int __wrap_poll(struct pollfd *fds, nfds_t count, int timeout_ms)
+int mock_poll(struct pollfd *fds, nfds_t count, int timeout_ms)
 {
 	if (fds->fd != STDOUT_FILENO)
-		return __real_poll(fds, count, timeout_ms);
+		return real_poll(fds, count, timeout_ms);
 	play_or_stop();
 	return 0;
 }
 
-int __wrap_clients_scan(struct clients *clients, const struct source *src)
+int mock_scan(struct clients *clients, const struct source *src)
 {
 	struct client *client;
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The table and the CSV of "stat --fields": a row for each device, a column for each path. */
 #ifndef GRID_H
 #define GRID_H

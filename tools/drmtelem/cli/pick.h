@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The --fields of "stat": paths into its JSON. */
 #ifndef PICK_H
 #define PICK_H

@@ -52,9 +52,9 @@ static int read_text(struct json_object *object, const char *key, char **text)
 
 	if (read_typed(object, key, json_type_string, &value))
 		return -1;
+	*text = (char *)json_object_get_string(value);
 	if (json_object_get_string_len(value) > TEXT_LIMIT)
 		return fail("\"%s\" is longer than %d bytes, which is the limit", key, TEXT_LIMIT);
-	*text = (char *)json_object_get_string(value);
 	return 0;
 }
 
