@@ -29,7 +29,7 @@ plant() {
 	plant "$src"/include/drmtelem.h 's/^uint64_t drmtelem_event_lost/uint32_t drmtelem_event_lost/'
 	plant "$src"/lib/subscribe.c 's/^uint64_t drmtelem_event_lost/uint32_t drmtelem_event_lost/'
 	plant "$src"/common/field.c '/SAMPLE(pid/d; /reports_load/s/LINE_DEVICE/0/; /SAMPLE(seq/d'
-	plant "$src"/common/jsonline.c 's/"count"/"number"/'
+	plant "$src"/common/jsonline.c 's/buf, "time"/buf, "when"/'
 	plant "$src"/cli/figures.c 's/"windows_lost"/"lost"/'
 	plant "$src"/common/metrics.c 's/"drm_suspended"/"drm_asleep"/; s/"card"/"node"/'
 	plant "$src"/cli/wait.c '/{ "all"/d'
@@ -37,7 +37,7 @@ plant() {
 
 	run -1 scripts/promises --record
 	for fact in 'constant DRM_TELEMETRY_A_REGION_NAME 1' 'attribute sample suspended flag' \
-		'json client pid' 'json device reports_load' 'json sample seq' 'json lost count' \
+		'json client pid' 'json device reports_load' 'json sample seq' 'json lost time' \
 		'json stat windows_lost' 'json comparison first.windows_lost' 'csv clients pid' \
 		'csv watch time at 6' 'csv stat field windows_lost' 'metric drm_suspended gauge' \
 		'metric drm_device_info label card' 'flag wait --all' 'configfs device job_cycles' \
