@@ -108,15 +108,23 @@ logged() {
 	requests random "$([[ ${STRESS:-} ]] && echo 20000 || echo 300)"
 }
 
-# Aim failslab at allocations with a frame of the core on the stack.
+# aim_failslab DEPTH: at allocations with the core among so many frames of the stack.
+# devfreq_add_device() is spared: it does not survive all of its own failing.
 aim_failslab() {
-	local range
+	local symbols=$BATS_FILE_TMPDIR/symbols ours devfreq
 
+	[[ -e $symbols ]] ||
+		grep -A1 -E ' [tT] (drm_telemetry_|devm_devfreq_add_device$)' /proc/kallsyms >"$symbols"
+	mapfile -t devfreq < <(awk '$3 == "devm_devfreq_add_device" { print $1; getline; print $1 }' \
+		"$symbols")
 	# The core's objects are linked next to each other.
-	mapfile -t range < <(grep -E ' [tT] (devm_)?drm_telemetry_.*\[drm\]' /proc/kallsyms |
-		grep -vE '_(init|exit)\s|\.cold' | sort | sed -n '1p; $p' | cut -d' ' -f1)
-	echo "0x${range[0]}" >$FAILSLAB/require-start
-	printf '0x%x\n' $((0x${range[1]} + 512)) >$FAILSLAB/require-end
+	mapfile -t ours < <(awk '$4 == "[drm]" && $3 ~ /^drm_telemetry_/ && $3 !~ /(_init|cold)$/ {
+		print $1 }' "$symbols" | sort)
+
+	echo "0x${ours[0]}" >$FAILSLAB/require-start
+	printf '0x%x\n' $((0x${ours[-1]} + 512)) >$FAILSLAB/require-end
+	echo "0x${devfreq[0]}" >$FAILSLAB/reject-start
+	echo "0x${devfreq[1]}" >$FAILSLAB/reject-end
 	echo "$1" >$FAILSLAB/stacktrace-depth
 	echo N >$FAILSLAB/ignore-gfp-wait
 	echo 0 >$FAILSLAB/verbose
