@@ -155,7 +155,7 @@ aim_failslab() {
 }
 
 # bats test_tags=debug
-@test "a reply that cannot be allocated is an error, and a sample a counted loss" {
+@test "a reply that cannot be allocated is an error, and a sample is made up or counted" {
 	sim_add gpu job_us=10000
 	aim_failslab 8
 	for nth in 1 2; do
@@ -164,10 +164,12 @@ aim_failslab() {
 	done
 
 	watch_to all
-	echo 2 >$FAILSLAB/times
+	echo 1 >$FAILSLAB/times
 	echo 100 >$FAILSLAB/probability
-	wait_until contains '"lost"' all
+	wait_until reads 0 $FAILSLAB/times
 	more_lines 3 all
+
+	# Told of the failure, the library asks for the window, and may be in time.
 	check '(samples | .[-1].seq - .[0].seq + 1 - length) == (map(.count // 0) | add),
 		(samples | duty == 100)' all
 }
