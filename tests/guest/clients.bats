@@ -81,7 +81,6 @@ client() {
 	[[ ! $output && $stderr == *'only this PID namespace'* ]]
 }
 
-# bats test_tags=plain
 @test "clients finds a sleeping accelerator's process, and opens no node" {
 	local slept
 

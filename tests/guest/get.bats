@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # drmtelem list, get and metrics: one look at each device.
 # shellcheck disable=SC2016,SC2154
+# bats file_tags=plain
 
 load helpers
 

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # drmtelem stat around a command. Its arithmetic is tested in tests/host.
 # shellcheck disable=SC2016,SC2154
+# bats file_tags=plain
 
 load helpers
 

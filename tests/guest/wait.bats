@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # drmtelem wait. That it does not end is shown by status 124 after a --timeout.
 # shellcheck disable=SC2154
+# bats file_tags=plain
 
 load helpers
 
