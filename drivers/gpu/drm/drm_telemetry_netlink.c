@@ -87,9 +87,8 @@ static int region_put(struct sk_buff *skb, const struct drm_telemetry_regions *r
 	return 0;
 }
 
-static int sample_put(struct sk_buff *skb, struct drm_telemetry *tel,
-		      const struct drm_telemetry_sample *s,
-		      const struct drm_telemetry_regions *regions)
+static int window_put(struct sk_buff *skb, struct drm_telemetry *tel,
+		      const struct drm_telemetry_sample *s)
 {
 	unsigned int i;
 
@@ -109,41 +108,29 @@ static int sample_put(struct sk_buff *skb, struct drm_telemetry *tel,
 		if (engine_put(skb, &s->engines[i]))
 			return -EMSGSIZE;
 
-	for (i = 0; i < regions->count; i++)
-		if (region_put(skb, regions, i))
+	return 0;
+}
+
+static noinline_for_stack int regions_put(struct sk_buff *skb, struct drm_telemetry *tel)
+{
+	struct drm_telemetry_regions regions;
+	unsigned int i;
+
+	drm_telemetry_get_regions(tel, &regions);
+	for (i = 0; i < regions.count; i++)
+		if (region_put(skb, &regions, i))
 			return -EMSGSIZE;
 
 	return 0;
 }
 
-/* At least what sample_put() takes. Netlink copies a message that has much to spare. */
-static size_t sample_size(const struct drm_telemetry_sample *sample,
-			  const struct drm_telemetry_regions *regions)
-{
-	size_t number = nla_total_size(sizeof(u64));
-	size_t entry = nla_total_size(nla_total_size(DRM_TELEMETRY_MAX_NAME + 1) + 3 * number);
-
-	return DRM_TELEMETRY_A_SAMPLE_MAX * number + (sample->num_engines + regions->count) * entry;
-}
-
-/* A function of its own, as a sample and the regions do not fit in one frame. */
-static noinline_for_stack int sample_fill_with(struct sk_buff *skb, struct drm_telemetry *tel,
-					       const struct drm_telemetry_regions *regions)
+static int sample_fill(struct sk_buff *skb, struct drm_telemetry *tel)
 {
 	struct drm_telemetry_sample sample;
 
 	drm_telemetry_get_sample(tel, &sample);
 
-	return sample_put(skb, tel, &sample, regions);
-}
-
-static int sample_fill(struct sk_buff *skb, struct drm_telemetry *tel)
-{
-	struct drm_telemetry_regions regions;
-
-	drm_telemetry_get_regions(tel, &regions);
-
-	return sample_fill_with(skb, tel, &regions);
+	return window_put(skb, tel, &sample) ?: regions_put(skb, tel);
 }
 
 /* genlmsg_iput() sets no NLM_F_MULTI, without which libnl stops a dump short. */
@@ -316,8 +303,6 @@ static void notify(u8 cmd, struct drm_telemetry *tel, const struct drm_telemetry
 		   enum drm_telemetry_access audience)
 {
 	unsigned int group = sample ? DRM_TELEMETRY_NLGRP_SAMPLE : DRM_TELEMETRY_NLGRP_MGMT;
-	struct drm_telemetry_regions regions;
-	size_t size = GENLMSG_DEFAULT_SIZE;
 	struct genl_info info;
 	struct sk_buff *skb;
 	void *hdr;
@@ -328,12 +313,7 @@ static void notify(u8 cmd, struct drm_telemetry *tel, const struct drm_telemetry
 	if (!drm_telemetry_has_listeners(group))
 		return;
 
-	if (sample) {
-		drm_telemetry_get_regions(tel, &regions);
-		size = sample_size(sample, &regions);
-	}
-
-	skb = genlmsg_new(size, GFP_KERNEL);
+	skb = genlmsg_new(GENLMSG_DEFAULT_SIZE, GFP_KERNEL);
 	if (!skb) {
 		multicast(NULL, group, audience);
 		return;
@@ -342,7 +322,7 @@ static void notify(u8 cmd, struct drm_telemetry *tel, const struct drm_telemetry
 	genl_info_init_ntf(&info, &drm_telemetry_nl_family, cmd);
 	hdr = genlmsg_iput(skb, &info);
 	if (sample)
-		err = sample_put(skb, tel, sample, &regions);
+		err = window_put(skb, tel, sample) ?: regions_put(skb, tel);
 	else if (tel)
 		err = dev_fill(skb, tel);
 
