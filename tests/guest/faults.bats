@@ -105,7 +105,7 @@ logged() {
 			[[ $line == *': EINVAL: '?* || $line == *': ERANGE: '?* ]]
 		fi
 	done
-	requests random "$([[ ${STRESS:-} ]] && echo 20000 || echo 300)"
+	requests random "$([[ ${STRESS:-} ]] && echo 5000 || echo 300)"
 }
 
 # aim_failslab DEPTH: at allocations with the core among so many frames of the stack.

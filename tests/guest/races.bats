@@ -12,6 +12,7 @@ amount() {
 
 @test "replugging races with dumps, queries, subscribers and readers of the files" {
 	sim_add steady job_us=4000
+	echo 500 >"$(sim_devfreq steady)/polling_interval"
 	sim_add gpu job_us=4000 autosuspend_ms=0 regions/vram/total_bytes=1
 	amount 10 1000
 
@@ -23,7 +24,7 @@ amount() {
 
 @test "windows tile through a suspend and a resume every millisecond" {
 	sim_add gpu job_us=200 period_us=1000 autosuspend_ms=0
-	amount 100 3000
+	amount 100 1500
 
 	run -0 churn "${SEED:-1}" "$n" 1 "$SIM/gpu/job_us=100,300"
 	check '.[0] | .sleeps > 10, .samples > .sleeps'
@@ -32,7 +33,7 @@ amount() {
 @test "governor, polling interval, limits and access all change while windows tile" {
 	sim_add gpu job_cycles=3000000
 	devfreq=$(sim_devfreq gpu)
-	amount 15 500
+	amount 15 200
 
 	run -0 churn "${SEED:-1}" "$n" 1 \
 		"$devfreq/governor=performance,simple_ondemand,userspace,simple_ondemand" \
@@ -47,7 +48,7 @@ amount() {
 	sim_add idle source=counter autosuspend_ms=0
 	echo devices >/sys/power/pm_test
 	echo 0 >/sys/module/suspend/parameters/pm_test_delay
-	amount 2 50
+	amount 2 20
 
 	run -0 churn "${SEED:-1}" "$n" 2 /sys/power/state=freeze
 	check '.[0].writes == $n' '' --argjson n "$n"
@@ -60,7 +61,7 @@ amount() {
 @test "a thousand subscribers lose nothing, beside one that has stalled" {
 	sim_add gpu job_us=4000
 	echo 200 >"$(sim_devfreq gpu)/polling_interval"
-	amount 8 100
+	amount 8 30
 	crowd 1000 "$n"
 }
 

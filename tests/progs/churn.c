@@ -4,7 +4,7 @@
  *
  * Give each FILE a thread that writes its VALUEs in turn, ROUNDS times, at seeded
  * random moments, or that keeps reading it. Meanwhile dump, query, join and leave
- * without pause, and check as a subscriber that the kernel keeps its promises.
+ * again and again, and check as a subscriber that the kernel keeps its promises.
  * STEADY devices stay throughout. Prints counts of what happened, as JSON.
  */
 
@@ -31,10 +31,22 @@ static atomic_int writers;
 static atomic_ulong writes, reads, dumps;
 static unsigned long samples, sleeps, added, removed;
 
-/* Leave the other threads a share of two emulated CPUs. */
 static void rest(unsigned int *state)
 {
 	usleep(rand_r(state) % 20000);
+}
+
+/* Keep this thread to about a tenth of a CPU, or on a slow kernel it starves the writers. */
+static void give_way(unsigned int *state)
+{
+	static __thread long before_us;
+	struct timespec cpu;
+	long now_us;
+
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu);
+	now_us = cpu.tv_sec * 1000000 + cpu.tv_nsec / 1000;
+	usleep(rand_r(state) % (18 * (now_us - before_us) + 1));
+	before_us = now_us;
 }
 
 static void *write_values(void *arg)
@@ -67,7 +79,7 @@ static void *read_file(void *path)
 	while (writers) {
 		int fd = open(path, O_RDONLY | O_CLOEXEC);
 
-		rest(&state);
+		give_way(&state);
 		if (fd >= 0) {
 			reads += read(fd, text, sizeof(text)) > 0;
 			close(fd);
@@ -114,7 +126,7 @@ static void *ask(void *unused)
 			errx(1, "a query got %s", strerror(-ret));
 
 		close(passer_by);
-		rest(&state);
+		give_way(&state);
 	}
 
 	return NULL;
