@@ -35,8 +35,9 @@ amount() {
 	devfreq=$(sim_devfreq gpu)
 	amount 15 200
 
+	# Not userspace: that governor frees its data under a change of limit.
 	run -0 churn "${SEED:-1}" "$n" 1 \
-		"$devfreq/governor=performance,simple_ondemand,userspace,simple_ondemand" \
+		"$devfreq/governor=performance,simple_ondemand,powersave,simple_ondemand" \
 		"$devfreq/polling_interval=1,0,20,50" \
 		"$devfreq/max_freq=400000000,0" "$devfreq/min_freq=600000000,0" \
 		"$ACCESS=perfmon,all,host" "$SIM/gpu/autosuspend_ms=0,-1"
