@@ -35,13 +35,15 @@ amount() {
 	devfreq=$(sim_devfreq gpu)
 	amount 15 200
 
-	# Not userspace: that governor frees its data under a change of limit.
-	run -0 churn "${SEED:-1}" "$n" 1 \
-		"$devfreq/governor=performance,simple_ondemand,powersave,simple_ondemand" \
-		"$devfreq/polling_interval=1,0,20,50" \
-		"$devfreq/max_freq=400000000,0" "$devfreq/min_freq=600000000,0" \
-		"$ACCESS=perfmon,all,host" "$SIM/gpu/autosuspend_ms=0,-1"
-	check '.[0] | .writes >= 13 * $n, .samples > 10' '' --argjson n "$n"
+	# devfreq itself does not survive a change of governor that races with a suspend
+	# or a new interval, nor one to or from userspace that races with a new limit.
+	others=("$devfreq/max_freq=400000000,0" "$devfreq/min_freq=600000000,0"
+		"$ACCESS=perfmon,all,host")
+	churn "${SEED:-1}" "$n" 1 "${others[@]}" \
+		"$devfreq/governor=performance,simple_ondemand,powersave,simple_ondemand" >counts
+	churn "${SEED:-1}" "$n" 1 "${others[@]}" \
+		"$devfreq/polling_interval=1,0,20,50" "$SIM/gpu/autosuspend_ms=0,-1" >>counts
+	check 'length == 2, all(.writes >= 11 * $n), all(.samples > 10)' counts --argjson n "$n"
 }
 
 @test "windows tile across a system suspend, after which each device is as it was" {
