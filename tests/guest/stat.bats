@@ -49,6 +49,18 @@ ours=(-d drm_telemetry_sim)
 	[[ ! -e ran ]]
 }
 
+@test "-o keeps the file's owner, and a directory that is closed is found before the run" {
+	sim_add a
+	install -o 65534 -g 65534 /dev/null report
+	drmtelem stat "${ours[@]}" -o report -- true
+	[[ -s report && $(stat -c %u:%g report) == 65534:65534 ]]
+
+	# The checkout may be closed to other users.
+	cp "$(command -v drmtelem)" .
+	run -1 setpriv --reuid 65534 ./drmtelem stat -o report -- echo ran
+	[[ $output == 'drmtelem: cannot write report: Permission denied' ]]
+}
+
 @test "a signal is passed on to the command, and a device that left is still reported" {
 	sim_add a job_us=10000
 	spawn drmtelem stat "${ours[@]}" --json -o out -- bash -c "

@@ -211,9 +211,20 @@ sum() {
 	drmtelem stat -i run.jsonl | diff - report
 }
 
+@test "-o adds to a descriptor, and leaves its file in place" {
+	windows '{}' >run.jsonl
+	echo kept >log
+	for path in /dev/fd/7 /proc/self/fd/7; do
+		drmtelem stat -i run.jsonl --fields windows --no-header -o "$path"
+	done 7>>log
+	[[ $(<log) == $'kept\n1\n1' ]]
+}
+
 @test "-o never overwrites the recording, and says why it cannot write" {
 	windows '{}' | tee run.jsonl >copy
 	refuses 2 'would overwrite the recording' stat -i run.jsonl -o ./run.jsonl
+	# shellcheck disable=SC2094
+	refuses 2 'would overwrite the recording' stat -i - -o run.jsonl <run.jsonl
 	cmp run.jsonl copy
 	refuses 1 'cannot write no/report: No such file' stat -i run.jsonl -o no/report
 	refuses 1 'cannot write .: Is a directory' stat -i run.jsonl -o .

@@ -5,6 +5,7 @@
 #include "commands.h"
 #include "metrics.h"
 #include "option.h"
+#include "save.h"
 
 static const char help[] =
 	"Usage: drmtelem metrics [OPTION...]\n"
@@ -39,7 +40,7 @@ int cmd_metrics(int argc, char **argv)
 		die_failed();
 	if (!strcmp(path, "-"))
 		buf_print(&text);
-	else if (buf_save(&text, path))
+	else if (save_text(&text, path))
 		die_failed();
 	buf_free(&text);
 	selector_free(&selector);

@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: MIT
 /* drmtelem stat: sum up a command's run or a recording, or compare two recordings. */
-#include <errno.h>
-#include <libgen.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "commands.h"
 #include "measure.h"
 #include "output.h"
 #include "report.h"
+#include "save.h"
 #include "stop.h"
 
 static const char help[] =
@@ -91,27 +89,14 @@ static void parse(struct request *request, int argc, char **argv)
 static void check_output(const struct request *request)
 {
 	const char *path = request->output;
-	struct stat out, in;
-	char *copy;
-	int err;
 
 	if (!path || !strcmp(path, "-"))
 		return;
-	if (stat(path, &out)) {
-		copy = xstrdup(path);
-		err = access(dirname(copy), W_OK) ? errno : 0;
-		free(copy);
-	} else {
-		for (size_t i = 0; i < request->n_inputs; i++)
-			if (!stat(request->inputs[i], &in) && in.st_dev == out.st_dev &&
-			    in.st_ino == out.st_ino)
-				die_usage("-o %s would overwrite the recording", path);
-		err = access(path, W_OK) ? errno : 0;
-		if (S_ISDIR(out.st_mode))
-			err = EISDIR;
-	}
-	if (err)
-		die("cannot write %s: %s", path, strerror(err));
+	for (size_t i = 0; i < request->n_inputs; i++)
+		if (save_overwrites(path, request->inputs[i]))
+			die_usage("-o %s would overwrite the recording", path);
+	if (save_check(path))
+		die_failed();
 }
 
 /* Ctrl-C is how "watch --json | stat -i -" ends, so it gives a report, and sets @exit_status. */
@@ -182,7 +167,7 @@ static int deliver(const struct request *request, struct buf *text)
 		buf_print(text);
 		return 0;
 	}
-	if (!buf_save(text, request->output))
+	if (!save_text(text, request->output))
 		return 0;
 	warning("%s", failure());
 	text->len = request->command ? len : 0;

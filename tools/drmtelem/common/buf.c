@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "buf.h"
@@ -93,7 +91,7 @@ int buf_write(struct buf *buf, int fd)
 	return 0;
 }
 
-static const char *remedy(int err)
+const char *write_remedy(int err)
 {
 	return err == ENOSPC || err == EDQUOT ? "; free some space or write elsewhere" : "";
 }
@@ -104,54 +102,5 @@ void buf_print(struct buf *buf)
 		return;
 	if (errno == EPIPE)
 		exit(EXIT_SUCCESS);
-	die("cannot write to standard output: %s%s", strerror(errno), remedy(errno));
-}
-
-/* Returns 0 or an errno, having closed @fd. */
-static int write_and_close(struct buf *buf, int fd)
-{
-	int err;
-
-	if (fd < 0)
-		return errno;
-	err = buf_write(buf, fd) ? errno : 0;
-	return close(fd) && !err ? errno : err;
-}
-
-static int replace(struct buf *buf, const char *path, mode_t mode)
-{
-	struct buf temp = {};
-	int fd, err;
-
-	/* Beside the target, with an ending that a collector of *.prom passes over. */
-	buf_printf(&temp, "%s.XXXXXX", path);
-	fd = mkostemp(temp.data, O_CLOEXEC);
-	err = write_and_close(buf, fd);
-	if (!err && (chmod(temp.data, mode) || rename(temp.data, path)))
-		err = errno;
-	if (err && fd >= 0)
-		unlink(temp.data);
-	buf_free(&temp);
-	return err;
-}
-
-int buf_save(struct buf *buf, const char *path)
-{
-	mode_t mask = umask(0);
-	struct stat old;
-	int err;
-
-	umask(mask);
-	if (stat(path, &old)) {
-		err = replace(buf, path, 0666 & ~mask);
-	} else if (!S_ISREG(old.st_mode) || !strncmp(path, "/dev/std", 8)) {
-		/* A device or a pipe is written to, never replaced. */
-		err = write_and_close(buf, open(path, O_WRONLY | O_APPEND | O_CLOEXEC));
-	} else {
-		char *target = realpath(path, NULL);
-
-		err = target ? replace(buf, target, old.st_mode & 0777) : errno;
-		free(target);
-	}
-	return err ? fail("cannot write %s: %s%s", path, strerror(err), remedy(err)) : 0;
+	die("cannot write to standard output: %s%s", strerror(errno), write_remedy(errno));
 }

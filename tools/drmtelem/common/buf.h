@@ -53,7 +53,7 @@ int buf_write(struct buf *buf, int fd);
 /* The same to stdout. A closed pipe ends the program quietly; other errors are fatal. */
 void buf_print(struct buf *buf);
 
-/* Replace the file @path with the text in one step, or fail(). */
-int buf_save(struct buf *buf, const char *path);
+/* What to add to the message for a write that failed with @err; it may be empty. */
+const char *write_remedy(int err);
 
 #endif

@@ -4,12 +4,12 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "option.h"
 #include "packet.h"
+#include "save.h"
 #include "source.h"
 #include "stop.h"
 #include "tracks.h"
@@ -53,16 +53,6 @@ static bool is_stdio(const char *path)
 	return !strcmp(path, "-");
 }
 
-static bool overwrites_input(const struct trace *trace)
-{
-	struct stat in, out;
-
-	if (!trace->input || is_stdio(trace->output) || stat(trace->output, &out) ||
-	    (is_stdio(trace->input) ? fstat(STDIN_FILENO, &in) : stat(trace->input, &in)))
-		return false;
-	return S_ISREG(in.st_mode) && in.st_dev == out.st_dev && in.st_ino == out.st_ino;
-}
-
 static void parse(struct trace *trace, int argc, char **argv)
 {
 	static const struct option options[] = {
@@ -91,7 +81,7 @@ static void parse(struct trace *trace, int argc, char **argv)
 		die_usage("a trace is not for a terminal; give -o a file");
 	if (trace->input && trace->duration_ns)
 		die_usage("--duration is for a live trace, not for --input");
-	if (overwrites_input(trace))
+	if (trace->input && save_overwrites(trace->output, trace->input))
 		die_usage("%s is the recording itself; give -o another file", trace->output);
 }
 
