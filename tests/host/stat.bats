@@ -61,6 +61,17 @@ sum() {
 	holds '.[] | .duration_ns == 100e6, .busy_ns == 30e6, .busy_cycles == 15e6'
 }
 
+@test "a sleep between two runs is part of neither, but one that --interval saw counts" {
+	local asleep='suspended: true, seq: 1'
+
+	sum "{busy: 50, $asleep}" "{ms: 9000, mhz: null, $asleep}" \
+		"{ms: 9000, mhz: null, window_ns: 18e9, $asleep}" \
+		'{ms: 100, mhz: null, window_ns: 18.1e9}' '{busy: 50}'
+	holds '.[] | .duration_ns == 200e6, .suspended_ns == 100e6, .load_mean_percent == 50'
+	sum "{ms: 1000, busy: 600, mhz: null, $asleep}" "{ms: 1000, mhz: null, $asleep}"
+	holds '.[] | .duration_ns == 2e9, .load_mean_percent == 30'
+}
+
 @test "a device that is plugged in again is summed up as one, under its new name" {
 	{
 		windows '{busy: 50}' '{busy: 50}' '{type: "removed"}'

@@ -200,6 +200,18 @@ int summary_start_after(struct summary *summary, const struct sample *sample)
 	return 0;
 }
 
+/*
+ * A run starts with the sleep so far, which repeats the last seq. So does a line of
+ * --interval, but that follows a line without a clock, and does not overlap it.
+ */
+static bool starts_asleep(const struct sample *last, const struct sample *sample)
+{
+	return sample->suspended && is_still(sample) && sample->seq != UNKNOWN &&
+	       sample->seq == last->seq &&
+	       (last->freq_hz != UNKNOWN ||
+		sample->timestamp_ns - last->timestamp_ns != sample->window_ns);
+}
+
 /* Otherwise @sample starts another run, which cat joined to the one before. */
 static bool continues(const struct summary *summary, const struct sample *sample)
 {
@@ -209,7 +221,10 @@ static bool continues(const struct summary *summary, const struct sample *sample
 	    (sample->timestamp_ns == last->timestamp_ns && sample->window_ns) ||
 	    (last->busy_ns != UNKNOWN && sample->busy_ns < last->busy_ns))
 		return false;
-	return summary->bridge || sample->timestamp_ns - last->timestamp_ns <= sample->window_ns;
+	if (summary->bridge)
+		return true;
+	return sample->timestamp_ns - last->timestamp_ns <= sample->window_ns &&
+	       !starts_asleep(last, sample);
 }
 
 /* For a window with no total before it. */
