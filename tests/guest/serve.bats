@@ -57,6 +57,17 @@ answers() {
 	wait "${spawned[0]}"
 }
 
+@test "unplugging one chosen device leaves the other's metrics" {
+	sim_add a
+	sim_add b
+	serve drmtelem serve --listen 127.0.0.1:0 -d "$(sim_bus a)" -d "$(sim_bus b)"
+	sim_set a enabled=0
+	answers 200
+	[[ $reply == *"drm_suspended{bus_id=\"$(sim_bus b)\""* ]]
+	run -1 drmtelem serve --listen 127.0.0.1:0 -d absent
+	[[ $output == *"no device matches 'absent'"* ]]
+}
+
 @test "a scrape that the kernel refuses gets the reason, and serve recovers" {
 	sim_add a
 	serve setpriv --bounding-set -all drmtelem serve --listen 127.0.0.1:0

@@ -36,7 +36,7 @@ int cmd_metrics(int argc, char **argv)
 			path = optarg;
 	}
 
-	if (metrics_collect(&text, &selector))
+	if (metrics_collect(&text, &selector, false))
 		die_failed();
 	if (!strcmp(path, "-"))
 		buf_print(&text);

@@ -118,9 +118,13 @@ static void add_device(struct scrape *scrape, const struct device *dev, const st
 	scrape->at[scrape->count++] = added;
 }
 
-int metrics_collect(struct buf *out, const struct selector *selector)
+int metrics_collect(struct buf *out, const struct selector *selector, bool may_be_gone)
 {
-	struct live_options options = { .mode = LIVE_SNAPSHOT, .selector = selector };
+	struct live_options options = {
+		.mode = LIVE_SNAPSHOT,
+		.selector = selector,
+		.may_match_nothing = may_be_gone,
+	};
 	struct source *src = source_live(&options);
 	const struct sample *sample;
 	struct scrape scrape = {};

@@ -130,7 +130,7 @@ static enum MHD_Result scrape(struct server *server, struct MHD_Connection *conn
 	bool was_failing = server->failing;
 
 	server->text.len = 0;
-	server->failing = metrics_collect(&server->text, &server->selector) != 0;
+	server->failing = metrics_collect(&server->text, &server->selector, true) != 0;
 	if (!server->failing)
 		return respond(connection, MHD_HTTP_OK, buf_str(&server->text));
 	if (!was_failing)
@@ -221,7 +221,7 @@ int main(int argc, char **argv)
 	stop_on_interrupt();
 	server.listener = listener_open(server.address);
 	fit_descriptors(&server);
-	if (metrics_collect(&server.text, &server.selector))
+	if (metrics_collect(&server.text, &server.selector, false))
 		die_failed();
 
 	server.http = MHD_start_daemon(MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET, 0, NULL, NULL,
