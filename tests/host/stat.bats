@@ -122,6 +122,15 @@ sum() {
 	holds 'length == 2, (.[] | .duration_ns > 0, .suspended_ns == .duration_ns)'
 }
 
+@test "each signal that the manual lists reaches the command, and costs no report" {
+	for signal in INT QUIT TERM HUP USR1 USR2; do
+		MOCK_SCENARIO=asleep run -7 env --default-signal mock-drmtelem stat --json -- bash -c '
+			trap "exit 7" "$0"; kill -"$0" "$PPID"
+			while ((SECONDS < 60)); do sleep 0.05; done' "$signal"
+		holds 'map(.type) == ["stat", "stat"]'
+	done
+}
+
 @test "--fields picks figures in each format, and one is a bare value" {
 	windows '{busy: 10, regions: {vram: {used_bytes: 7}}}' '{busy: 20, bus_id: "b"}' >run
 	run -0 drmtelem stat -i run -d b --fields load_mean_percent --no-header

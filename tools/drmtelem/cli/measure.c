@@ -111,8 +111,8 @@ static int take_signal(int fd, pid_t child)
 
 	if (read(fd, &info, sizeof(info)) != sizeof(info))
 		return -1;
-	/* What the terminal sends, it sends to the child as well. */
-	if (info.ssi_signo != SIGCHLD && info.ssi_code != SI_KERNEL)
+	/* The terminal sends its keys to the child as well, but a hangup only to the leader. */
+	if (info.ssi_signo != SIGCHLD && (info.ssi_code != SI_KERNEL || info.ssi_signo == SIGHUP))
 		kill(child, (int)info.ssi_signo);
 	if (waitpid(child, &status, WNOHANG) != child)
 		return -1;
@@ -121,7 +121,7 @@ static int take_signal(int fd, pid_t child)
 
 int measure_command(struct source *src, char **argv)
 {
-	static const int caught[] = { SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP };
+	static const int caught[] = { SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2 };
 	struct pollfd fds[] = { { .events = POLLIN }, { .fd = source_fd(src), .events = POLLIN } };
 	int status = -1, err = 0;
 	sigset_t blocked, old;
