@@ -39,6 +39,44 @@ client() {
 	[[ ${lines[1]} =~ $game\ +game\ .*%.*render\ .*memory\ 12.0KiB ]]
 }
 
+# stage PID PARENT: a process in ./proc that holds client 7 of the device a.
+stage() {
+	mkdir -p proc/self "proc/$1"/{fd,fdinfo}
+	ln -s "/dev/dri/$(sim_card a)" "proc/$1/fd/3"
+	echo "$1 (app) S $2 0" >"proc/$1/stat"
+	printf 'drm-driver: sim\ndrm-client-id: 7\n' >"proc/$1/fdinfo/3"
+}
+
+staged_clients() {
+	unshare --mount sh -c 'mount --bind proc /proc; exec drmtelem clients --json --interval 1ms'
+}
+
+# bats test_tags=plain
+@test "a descriptor that was passed on and inherited goes to no child, and not to init" {
+	sim_add a
+	stage 1 0
+	stage 100 1
+	stage 200 1
+	stage 300 100
+	run -0 --separate-stderr staged_clients
+	check 'map(.pid) == [200]'
+}
+
+# bats test_tags=plain
+@test "an engine that is named only once it is used has a load at once" {
+	local info=proc/1/fdinfo/3
+
+	sim_add a
+	stage 1 0
+	mv "$info" before
+	{ cat before; echo 'drm-engine-gfx: 1000 ns'; } >after
+	# The first scan reads the pipe, and cannot end before the file has taken its place.
+	mkfifo "$info"
+	spawn sh -c "exec >$info; mv after $info; cat before"
+	run -0 --separate-stderr staged_clients
+	check '.[0].engines.gfx | .window_busy_ns == 1000, .load_percent != null'
+}
+
 # bats test_tags=plain
 @test "a process's name stays text in a table, JSON and CSV" {
 	sim_add a

@@ -12,7 +12,8 @@
 /* One struct drm_file of the kernel's, however many descriptors lead to it. */
 struct open_file {
 	struct device *dev;
-	pid_t pid;
+	pid_t *holders;
+	size_t n_holders;
 	struct fdinfo info;
 };
 
@@ -27,31 +28,46 @@ static struct open_file *find_file(const struct clients *clients, const struct o
 	return NULL;
 }
 
+static int highest_first(const void *a, const void *b)
+{
+	return *(const pid_t *)b - *(const pid_t *)a;
+}
+
 /*
  * A child that inherits a descriptor seldom uses it. Nor do init and logind,
  * which keep a copy of what they hand to a compositor that starts later.
  */
-static bool has_better_claim(pid_t later, pid_t owner)
+static pid_t owner_of(struct open_file *file)
 {
-	return owner == 1 || !proc_descends_from(later, owner);
+	size_t count = file->n_holders, i = 0;
+
+	qsort(file->holders, count, sizeof(pid_t), highest_first);
+	if (count > 1 && file->holders[count - 1] == 1)
+		count--;
+	while (i + 1 < count && proc_descends_from(file->holders[i], file->holders, count))
+		i++;
+	return file->holders[i];
 }
 
 static void add_file(const struct proc_file *found, void *data)
 {
-	struct open_file file = { .dev = found->dev, .pid = found->pid }, *known;
+	struct open_file parsed = { .dev = found->dev }, *file;
 	struct clients *clients = data;
 
-	fdinfo_parse(&file.info, found->fdinfo->data, found->fdinfo->len);
-	file.info.usage.timestamp_ns = now_ns();
-	known = find_file(clients, &file);
-	if (known) {
-		if (has_better_claim(file.pid, known->pid))
-			known->pid = file.pid;
-		sample_free(&file.info.usage);
-		return;
+	fdinfo_parse(&parsed.info, found->fdinfo->data, found->fdinfo->len);
+	parsed.info.usage.timestamp_ns = now_ns();
+	file = find_file(clients, &parsed);
+	if (file) {
+		sample_free(&parsed.info.usage);
+	} else {
+		clients->files = xreallocarray(clients->files, clients->n_files + 1, sizeof(*file));
+		file = &clients->files[clients->n_files++];
+		*file = parsed;
 	}
-	clients->files = xreallocarray(clients->files, clients->n_files + 1, sizeof(file));
-	clients->files[clients->n_files++] = file;
+	if (file->n_holders && file->holders[file->n_holders - 1] == found->pid)
+		return;
+	file->holders = xreallocarray(file->holders, file->n_holders + 1, sizeof(pid_t));
+	file->holders[file->n_holders++] = found->pid;
 }
 
 static void measure(struct open_file *file, const struct clients *before)
@@ -67,10 +83,10 @@ static void measure(struct open_file *file, const struct clients *before)
 		struct engine *engine = &usage->engines[i];
 		const struct engine *then = NULL;
 
-		/* A file that was opened since has done all its work since. */
 		if (old)
 			then = sample_engine(&old->info.usage, engine->name);
-		else if (file->info.client_id != UNKNOWN)
+		/* A new file has done all its work since. So has an engine that is newly named. */
+		if (!then && file->info.client_id != UNKNOWN)
 			engine->window_busy_ns = engine->busy_ns;
 		if (!then || then->busy_ns == UNKNOWN)
 			continue;
@@ -110,12 +126,13 @@ static void add_usage(struct sample *to, const struct sample *from)
 	sample_derive(to);
 }
 
-static struct client *client_of(struct clients *clients, const struct open_file *file)
+static struct client *client_of(struct clients *clients, struct open_file *file)
 {
+	pid_t pid = owner_of(file);
 	struct client *client;
 
 	for (size_t i = 0; i < clients->count; i++)
-		if (clients->at[i].dev == file->dev && (pid_t)clients->at[i].usage.pid == file->pid)
+		if (clients->at[i].dev == file->dev && (pid_t)clients->at[i].usage.pid == pid)
 			return &clients->at[i];
 	clients->at = xreallocarray(clients->at, clients->count + 1, sizeof(*client));
 	client = &clients->at[clients->count++];
@@ -123,8 +140,8 @@ static struct client *client_of(struct clients *clients, const struct open_file 
 		.dev = file->dev,
 		.has_stats = file->info.has_stats,
 		.usage = {
-			.pid = file->pid,
-			.name = proc_name(file->pid),
+			.pid = pid,
+			.name = proc_name(pid),
 			.time_ns = wallclock_now(),
 			.window_ns = file->info.usage.window_ns,
 			.window_busy_ns = UNKNOWN,
@@ -155,8 +172,10 @@ void clients_free(struct clients *clients)
 		free(clients->at[i].usage.name);
 		sample_free(&clients->at[i].usage);
 	}
-	for (size_t i = 0; i < clients->n_files; i++)
+	for (size_t i = 0; i < clients->n_files; i++) {
+		free(clients->files[i].holders);
 		sample_free(&clients->files[i].info.usage);
+	}
 	free(clients->at);
 	free(clients->files);
 	*clients = (struct clients){};

@@ -57,20 +57,23 @@ char *proc_name(pid_t pid)
 	return name;
 }
 
-bool proc_descends_from(pid_t pid, pid_t ancestor)
+bool proc_descends_from(pid_t pid, const pid_t *pids, size_t count)
 {
 	struct buf text = {};
+	bool found = false;
 
-	for (int i = 0; i < ANCESTORS_LIMIT && pid > 0 && pid != ancestor; i++) {
+	for (int depth = 0; depth < ANCESTORS_LIMIT && pid > 0 && !found; depth++) {
 		const char *at = NULL;
 
 		/* "PID (NAME) S PARENT", where NAME may hold brackets too. */
 		if (read_file(&text, pid, "stat"))
 			at = strrchr(buf_str(&text), ')');
 		pid = at && strlen(at) > 4 ? (pid_t)strtol(at + 4, NULL, 10) : 0;
+		for (size_t i = 0; i < count; i++)
+			found |= pid == pids[i];
 	}
 	buf_free(&text);
-	return pid == ancestor;
+	return found;
 }
 
 /* The next entry of @dir that is a number, or -1. */

@@ -30,6 +30,7 @@ int proc_walk(const struct source *src, void (*found)(const struct proc_file *fi
 /* The process's name, of any bytes, to be freed; NULL if it is gone. */
 char *proc_name(pid_t pid);
 
-bool proc_descends_from(pid_t pid, pid_t ancestor);
+/* Whether any of @pids is an ancestor of the process. */
+bool proc_descends_from(pid_t pid, const pid_t *pids, size_t count);
 
 #endif
