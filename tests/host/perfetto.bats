@@ -57,6 +57,21 @@ track() {
 	holds 'map(.track) | index("card0 load (%)", "card1 render engine load (%)") != null'
 }
 
+@test "a conversion that is interrupted keeps what it read, and says that it is short" {
+	mkfifo recording
+	drmtelem perfetto --input recording -o gpu.pftrace 2>log 3>&- &
+	{
+		# Once more blank lines are written than a pipe holds, the sample has been read.
+		windows '{busy: 5}'
+		head -c 2M /dev/zero | tr '\0' '\n'
+		kill -TERM $!
+		wait $! && status=0 || status=$?
+	} >recording
+	[[ $status == 143 && $(<log) == *interrupted* ]]
+	output=$(decode gpu.pftrace)
+	holds "$(track 'load (%)') == [[0, 10]]"
+}
+
 @test "a conversion that cannot work destroys nothing" {
 	windows '{}' >run.jsonl
 	echo old >old

@@ -155,6 +155,7 @@ int main(int argc, char **argv)
 	struct source *src;
 	struct device *dev;
 	struct event event;
+	int cut_by;
 
 	parse(&trace, argc, argv);
 	signal(SIGPIPE, SIG_IGN);
@@ -167,7 +168,11 @@ int main(int argc, char **argv)
 		if (status == SOURCE_EVENT)
 			add_event(&trace, &event);
 	}
+	/* A signal is how a live trace ends, but it leaves a conversion short. */
+	cut_by = trace.input ? stop_requested() : 0;
 	stop_clear();
+	if (cut_by)
+		warning("interrupted: the trace is of what was read until then");
 	for (size_t i = 0; (dev = source_device(src, i)); i++)
 		tracks_free(dev);
 	source_close(src);
@@ -182,5 +187,5 @@ int main(int argc, char **argv)
 
 	buf_free(&trace.packets);
 	selector_free(&trace.selector);
-	return EXIT_SUCCESS;
+	return cut_by ? 128 + cut_by : EXIT_SUCCESS;
 }
