@@ -219,6 +219,7 @@ sum() {
 	[[ ${lines[1]} == "card0,gpu.0,\"'"'=a,""b""\x1b[2J\x0a\xc2\x9bé\xff",duration_ns,50000000' ]]
 	run -0 drmtelem stat --json -i run.jsonl
 	iconv -f UTF-8 -t UTF-8 <<<"$output" >/dev/null
+	[[ $output == *'\u001b[2J\n\u009bé'* ]]
 	holds '.[].driver == "=a,\"b\"\u001b[2J\n\u009bé\ufffd"'
 }
 

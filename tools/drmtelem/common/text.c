@@ -104,7 +104,16 @@ void text_json(struct buf *buf, const char *text)
 	json = json_object_to_json_string_ext(string, JSON_C_TO_STRING_NOSLASHESCAPE);
 	if (!string || !json)
 		die("out of memory");
-	buf_puts(buf, json);
+	/* JSON allows the other controls as they are, but a terminal would obey them. */
+	for (size_t len; *json; json += len) {
+		uint32_t code;
+
+		len = decode(json, &code);
+		if (is_control(code))
+			buf_printf(buf, "\\u%04x", code);
+		else
+			buf_add(buf, json, len);
+	}
 	json_object_put(string);
 	buf_free(&valid);
 }
