@@ -140,7 +140,7 @@ sum() {
 	run -0 drmtelem stat -i run --json --fields bus_id,regions.vram.used_peak_bytes
 	holds '. == [{bus_id: "gpu.0", regions: {vram: {used_peak_bytes: 7}}},
 		{bus_id: "b", regions: {vram: {used_peak_bytes: null}}}]'
-	for path in lod first.busy_ns seq period_ns regions. regions.vram.busy_ns; do
+	for path in lod first.busy_ns seq period_ns regions. regions.vram.busy_ns frequencies.500MHz; do
 		refuses 2 "unknown field '$path'*load_p95_percent" stat -i run --fields "$path"
 	done
 }

@@ -77,6 +77,7 @@ load cli
 	refuses 2 'nothing to wait for*--load-above' wait --for 1s
 	refuses 2 'can never hold' wait --load-below 0
 	refuses 2 'can never hold' wait --load-above 100
+	refuses 2 'can never hold' wait --used-above vram=100%
 }
 
 @test "stat takes a command, or one or two inputs" {

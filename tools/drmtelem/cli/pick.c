@@ -46,6 +46,8 @@ static bool find_figures(struct pick *pick, char *path)
 	part = strsep(&path, ".") ?: "*";
 	if (!*part || !memccpy(pick->part, strcmp(part, "*") != 0 ? part : "", 0, NAME_SIZE))
 		return false;
+	if (pick->group == GROUP_FREQUENCIES && pick->part[strspn(pick->part, "0123456789")])
+		return false;
 	return !path || find_key(pick, path);
 }
 

@@ -64,9 +64,13 @@ static void add_condition(struct wait *wait, enum condition_kind kind, const cha
 		if (condition.percent == (kind == LOAD_ABOVE ? 100 : 0))
 			die_usage("%s %s can never hold: load is from 0 to 100", name, value);
 	} else if (kind != SUSPENDED) {
+		const char *name = kind == USED_ABOVE ? "--used-above" : "--free-above";
+
 		if (condition_parse_memory(&condition, value))
 			die_usage("bad value '%s' for %s; write it like vram=512M or vram=50%%",
-				  value, kind == USED_ABOVE ? "--used-above" : "--free-above");
+				  value, name);
+		if (condition.percent == 100)
+			die_usage("%s %s can never hold: give a share under 100%%", name, value);
 		wait->on_memory = true;
 	}
 	wait->conditions = xreallocarray(wait->conditions, wait->n_conditions + 1,
