@@ -67,9 +67,9 @@ listing() {
 	run -2 series
 	[[ $output == *"patch 'msm' (drm/msm: "*"SKIP='msm'"* ]]
 	run -2 series SKIP=msm
-	[[ $output == *"patch 'v3d' "*"SKIP='msm v3d'"* ]]
+	[[ $output == *"patch 'v3d-reset' "*"SKIP='msm v3d-reset'"* ]]
 
-	series SKIP='msm v3d'
+	series SKIP='msm v3d-reset v3d'
 	git -C "$tree" am -q "$out"/*.patch
 	grep -rq drm_telemetry "$tree/drivers/gpu/drm/lima"
 	run -1 grep -rq drm_telemetry "$tree/drivers/gpu/drm/msm"
