@@ -43,6 +43,7 @@ more() {
 	check 'group_by(.device) | length == 2, (.[] | length == 5, tiles, .[0].window_ns < 5e9)'
 }
 
+# bats test_tags=plain
 @test "a table is aligned, CSV has a column for each region, and both have one header" {
 	sim_add a job_us=10000 regions/vram/used_bytes=1
 	sim_add b source=none regions/gtt/used_bytes=2
@@ -67,6 +68,7 @@ more() {
 			.[1].window_busy_ns == .[1].busy_ns - .[0].busy_ns)'
 }
 
+# bats test_tags=plain
 @test "--interval wakes at most twice for each line" {
 	sim_add a job_us=2500
 	spawn drmtelem watch "${ours[@]}" --json --interval 500ms >out
@@ -79,6 +81,7 @@ more() {
 	((after - before <= 2 * (${#last[@]} - ${#first[@]})))
 }
 
+# bats test_tags=plain
 @test "a sample costs one read and one write" {
 	sim_add a job_us=2500
 	ASAN_OPTIONS=detect_leaks=0 strace -o calls -e 'trace=!clock_gettime' \
@@ -225,6 +228,7 @@ more() {
 	done
 }
 
+# bats test_tags=plain
 @test "Ctrl-C, --duration and a closed pipe end it cleanly after a whole line; a full disk says so" {
 	sim_add a
 	spawn drmtelem watch "${ours[@]}" --json >out 2>err
@@ -248,6 +252,7 @@ more() {
 	[[ $output == 'drmtelem: cannot write to standard output: No space left on device; free'* ]]
 }
 
+# bats test_tags=plain
 @test "Ctrl-C ends it while its reader is stuck, and leaves only whole lines" {
 	sim_add a regions/region_with_a_long_name_{1..16}/used_bytes=1
 	echo 10 >"$(sim_devfreq a)/polling_interval"
