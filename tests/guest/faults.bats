@@ -118,8 +118,10 @@ aim_failslab() {
 	mapfile -t devfreq < <(awk '$3 == "devm_devfreq_add_device" { print $1; getline; print $1 }' \
 		"$symbols")
 	# The core's objects are linked next to each other.
-	mapfile -t ours < <(awk '$4 == "[drm]" && $3 ~ /^drm_telemetry_/ && $3 !~ /(_init|cold)$/ {
-		print $1 }' "$symbols" | sort)
+	mapfile -t ours < <(awk '$4 == "[drm]" && $2 ~ /[tT]/ && $3 ~ /^drm_telemetry_/ &&
+		$3 !~ /(_init|cold)$/ { print $1 }' "$symbols" | sort)
+	# A stray symbol would take in the code of others.
+	((0x${ours[-1]} - 0x${ours[0]} < 128 * 1024))
 
 	echo "0x${ours[0]}" >$FAILSLAB/require-start
 	printf '0x%x\n' $((0x${ours[-1]} + 512)) >$FAILSLAB/require-end
