@@ -55,7 +55,7 @@ logged() {
 	sim_add slow driver_name=slow job_us=10000
 	watch_to all
 	sim_set slow fault=slow
-	more_lines 40 all
+	more_windows 40 all
 
 	check 'group_by(.driver) | all(tiles), (.[1] | length) > 2 * (.[0] | length),
 		all(.[-1].load_percent == 100)' all
@@ -151,7 +151,7 @@ aim_failslab() {
 	((refused >= 3 && refused < nth - 2))
 
 	# Even a notification that could not be allocated leaves the subscriber right.
-	more_lines 2 all
+	more_windows 2 all
 	check 'map(select(.type == "added" or .type == "removed") | .type) |
 		.[-1] == "added", (pairs | all(.[0] != .[1]))' all
 }
@@ -169,7 +169,7 @@ aim_failslab() {
 	echo 1 >$FAILSLAB/times
 	echo 100 >$FAILSLAB/probability
 	wait_until reads 0 $FAILSLAB/times
-	more_lines 3 all
+	more_windows 3 all
 
 	# Told of the failure, the library asks for the window, and may be in time.
 	check '(samples | .[-1].seq - .[0].seq + 1 - length) == (map(.count // 0) | add),

@@ -166,10 +166,21 @@ watch_to() {
 	wait_until has_lines 1 "$1"
 }
 
-# more_lines N FILE: wait until FILE has grown by so many.
-more_lines() {
+# has_windows N SINCE_NS FILE: whether its last N lines are of windows that ended later
+has_windows() {
 	local lines
 
-	mapfile lines <"$2"
-	wait_until has_lines $((${#lines[@]} + $1)) "$2"
+	mapfile lines <"$3"
+	((${#lines[@]} >= $1)) && [[ ${lines[-$1]} =~ \"timestamp_ns\":([0-9]+), ]] &&
+		((BASH_REMATCH[1] > $2))
+}
+
+# more_windows N FILE: wait until FILE has so many that end from now on. To count
+# new lines would not do: a reader that has fallen behind still has old ones to write.
+more_windows() {
+	local now
+
+	# The third line is "now at ... nsecs", on the samples' clock.
+	{ read -r && read -r && read -r _ _ now _; } </proc/timer_list
+	wait_until has_windows "$1" "$now" "$2"
 }

@@ -16,11 +16,11 @@ teardown() {
 	echo 300 >"$(sim_devfreq gpu)/polling_interval"
 	trace_start devfreq:devfreq_monitor
 	watch_to all
-	more_lines 2 all
+	more_windows 2 all
 	sim_set gpu job_us=10000
-	more_lines 3 all
+	more_windows 3 all
 	sim_set gpu job_us=1000
-	more_lines 4 all
+	more_windows 4 all
 	kill "$!"
 	governor_decisions >decisions
 
@@ -46,7 +46,7 @@ teardown() {
 	watch_to all
 	for mhz in 200 1000 600; do
 		echo "${mhz}000000" >"$devfreq/userspace/set_freq"
-		more_lines 4 all
+		more_windows 4 all
 	done
 
 	# A window in which the clock changed lies between the two frequencies.
@@ -112,7 +112,7 @@ teardown() {
 	watch_to all
 	for governor in performance simple_ondemand powersave userspace simple_ondemand; do
 		echo $governor >"$devfreq/governor"
-		more_lines 5 all
+		more_windows 5 all
 	done
 	check 'tiles, (map(.freq_hz) | contains([2e8, 1e9]))' all
 }
@@ -127,7 +127,7 @@ teardown() {
 	kill "$first"
 	wait "$first" || true
 	trace_start workqueue:workqueue_queue_work
-	more_lines 5 second
+	more_windows 5 second
 	grep -q drm_telemetry_work "$TRACING/trace"
 	check tiles second
 
@@ -174,7 +174,7 @@ teardown() {
 	' gets --argjson last "${before[-1]}"
 
 	sim_set gpu autosuspend_ms=-1
-	more_lines 3 all
+	more_windows 3 all
 	check 'tiles, (.[$n:] | all(.window_busy_ns == 0), .[0].suspended == false)' \
 		all --argjson n ${#before[@]}
 }
@@ -195,7 +195,7 @@ teardown() {
 	watch_to all
 	for skew in 4294967296 -1000000000000 0; do
 		sim_set gpu skew_ns=$skew
-		more_lines 3 all
+		more_windows 3 all
 	done
 	check 'tiles, any(.load_percent == 100), any(.load_percent == 0),
 		all(.engines.render | .load_percent >= 0 and .load_percent <= 100)' all
