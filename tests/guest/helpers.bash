@@ -146,16 +146,28 @@ reads() {
 	read -r value <"$2" && [[ $value == "$1" ]]
 }
 
+# judge FILTER FILE [JQ ARG...]: set $verdict and $complaint, unless FILE ends
+# inside a line. One that is growing can: a write becomes visible page by page.
+judge() {
+	local errors=$BATS_TEST_TMPDIR/jq-errors
+
+	verdict=0
+	jq -se -L "${BASH_SOURCE[0]%/*}" "${@:3}" "include \"samples\"; [$1] |
+		if length > 0 and all(. == true) then true else error(tojson) end" \
+		"$2" >/dev/null 2>"$errors" || verdict=$?
+	read -rd '' complaint <"$errors" || true
+	[[ $complaint != *' at EOF '* ]]
+}
+
 # check FILTER [FILE [JQ ARG...]]: FILTER, given all the lines of FILE or of
 # $output as an array, must yield true and nothing else. It can use samples.jq.
 check() {
-	local file=${2:-$BATS_TEST_TMPDIR/output}
+	local file=${2:-$BATS_TEST_TMPDIR/output} verdict complaint
 
 	# shellcheck disable=SC2154
 	[[ ${2:-} ]] || printf '%s\n' "$output" >"$file"
-	jq -se -L "${BASH_SOURCE[0]%/*}" "${@:3}" "include \"samples\"; [$1] |
-		if length > 0 and all(. == true) then true else error(tojson) end" \
-		"$file" >/dev/null && return
+	wait_until judge "$1" "$file" "${@:3}" && ((verdict == 0)) && return
+	echo "$complaint"
 	tail -n 60 "$file"
 	return 1
 }
