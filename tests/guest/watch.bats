@@ -28,14 +28,6 @@ overrun() {
 	return 1
 }
 
-# more N FILE: wait for N lines beyond those that are there.
-more() {
-	local have
-
-	mapfile have <"$2"
-	wait_until has_lines $((${#have[@]} + $1)) "$2"
-}
-
 @test "--count gives each device that many windows in a row" {
 	sim_add a job_us=2500
 	sim_add b source=counter engines/copy/job_us=5000
@@ -75,7 +67,7 @@ more() {
 	wait_until has_lines 1 out
 	mapfile first <out
 	before=$(wakeups "${spawned[-1]}")
-	more 2 out
+	more_windows 2 out
 	after=$(wakeups "${spawned[-1]}")
 	mapfile last <out
 	((after - before <= 2 * (${#last[@]} - ${#first[@]})))
@@ -126,10 +118,10 @@ more() {
 
 	sim_set a enabled=0
 	wait_until contains removed out
-	more 2 out
+	more_windows 2 out
 	sim_set a enabled=1
 	wait_until contains added out
-	more 6 out
+	more_windows 6 out
 	wait_until contains added events
 	kill -TERM "${spawned[@]}"
 	wait "${spawned[@]}"
@@ -160,7 +152,7 @@ more() {
 	c=$(sim_bus c)
 	kill -CONT $watcher
 	wait_until contains "\"$c\",\"driver\":\"drm_telemetry_sim\",\"seq\"" out
-	more 3 out
+	more_windows 3 out
 	kill -TERM $watcher
 	wait $watcher
 	check '(map(select(.bus_id == $a)) | (map(.count // 0) | add) as $lost | samples |
@@ -201,7 +193,7 @@ more() {
 	sim_add b driver_name=late job_us=10000
 	wait "${spawned[-1]}"
 	wait $waiter
-	more 3 out
+	more_windows 3 out
 	[[ $(<met) == "$(sim_card b)" && $(<first) == late ]]
 	check 'map(select(.driver == "drm_telemetry_sim" or .driver == "late").type[:1]) | add |
 		test("^s+ras+$")' out
