@@ -21,11 +21,16 @@ setup() {
 	export ASAN_OPTIONS=quarantine_size_mb=0:thread_local_quarantine_size_kb=0
 }
 
+# The probe goes after its callers. If code changes while another CPU runs it, QEMU
+# can keep its translation of the breakpoint, and the next call is an oops.
 teardown() {
+	local pid
+
+	sim_teardown
+	for pid in "${spawned[@]}"; do wait_until test ! -e "/proc/$pid"; done
+	tmux -S tmux kill-server 2>/dev/null || true
 	echo 0 >$TRACING/events/kprobes/queries/enable
 	echo >$TRACING/kprobe_events
-	tmux -S tmux kill-server 2>/dev/null || true
-	sim_teardown
 }
 
 has_asked() {
@@ -56,12 +61,14 @@ stays_flat() {
 @test "top's memory is flat" {
 	spawn drm-client open "/dev/dri/$(sim_card d1)" pause >log
 	tmux -S tmux -f /dev/null new -d 'TERM=vt100 exec drmtelem top --interval 1ms' 3>&-
-	stays_flat "$(tmux -S tmux display -p '#{pane_pid}')"
+	spawned+=("$(tmux -S tmux display -p '#{pane_pid}')")
+	stays_flat "${spawned[-1]}"
 }
 
 @test "serve's memory is flat" {
 	spawn drmtelem serve 2>log
+	server=$!
 	wait_until contains /metrics log
 	spawn curl -s --noproxy '*' 'http://127.0.0.1:9226/metrics?[1-9999]' >/dev/null
-	stays_flat "${spawned[0]}"
+	stays_flat "$server"
 }
