@@ -25,6 +25,7 @@ teardown() {
 	governor_decisions >decisions
 
 	# The event follows its window's end, and names the next window's frequency.
+	# Wherever the load steps, one busy window runs at 200 MHz before the governor reacts.
 	check '.[2:-1] | pairs | map({
 			window: .[1],
 			events: (.[0].timestamp_ns as $from | .[1].timestamp_ns as $to |
@@ -33,8 +34,7 @@ teardown() {
 		length >= 6,
 		all(.events | length == 1),
 		all(.window.freq_hz == .events[0].hz),
-		any(.window.load_percent > 99 and .window.freq_hz == 2e8 or
-			.window.load_percent < 11 and .window.freq_hz == 1e9)
+		(map(.window) | pairs | any(.[0].load_percent > 85 and map(.freq_hz) == [2e8, 1e9]))
 	' all --slurpfile decisions decisions
 	check '.[1:] | tiles' all
 }
