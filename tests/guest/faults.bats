@@ -57,8 +57,8 @@ logged() {
 	sim_set slow fault=slow
 	more_windows 40 all
 
-	check 'group_by(.driver) | all(tiles), (.[1] | length) > 2 * (.[0] | length),
-		all(.[-1].load_percent == 100)' all
+	check '(group_by(.driver) | length == 2, all(tiles), all(.[-1].load_percent == 100)),
+		(.[-40:] | map(select(.driver == "slow")) | length < 40 / 3)' all
 }
 
 @test "a probe that fails half way leaves nothing behind, and says nothing" {
