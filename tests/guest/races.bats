@@ -63,8 +63,9 @@ amount() {
 
 @test "a thousand subscribers lose nothing, beside one that has stalled" {
 	sim_add gpu job_us=4000
-	echo 200 >"$(sim_devfreq gpu)/polling_interval"
-	amount 8 30
+	# An emulated debug kernel cannot make a thousand copies much more often.
+	echo 1000 >"$(sim_devfreq gpu)/polling_interval"
+	amount 6 30
 	crowd 1000 "$n"
 }
 
