@@ -60,7 +60,8 @@ stays_flat() {
 
 @test "top's memory is flat" {
 	spawn drm-client open "/dev/dri/$(sim_card d1)" pause >log
-	tmux -S tmux -f /dev/null new -d 'TERM=vt100 exec drmtelem top --interval 1ms' 3>&-
+	LANG=C.UTF-8 tmux -S tmux -f /dev/null new -d \
+		'TERM=vt100 exec drmtelem top --interval 1ms' 3>&-
 	spawned+=("$(tmux -S tmux display -p '#{pane_pid}')")
 	stays_flat "${spawned[-1]}"
 }

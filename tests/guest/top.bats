@@ -6,6 +6,8 @@
 
 load helpers
 
+export LANG=C.UTF-8
+
 teardown() {
 	tmux kill-server 2>/dev/null || true
 	sim_teardown
