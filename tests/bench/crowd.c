@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The time that the governor spends in drm_telemetry_window_end(), by kprobes. */
+/* The time that the governor spends in drm_telemetry_window_end(), by measure's kprobes. */
 
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -47,17 +47,13 @@ void bench_crowd(char **args)
 	for (i = 0; i < count; i++)
 		fds[i] = wire_open(ids.sample);
 
-	write_text(TRACING "kprobe_events", "p:bench/enter drm_telemetry_window_end\n"
-					    "r:bench/leave drm_telemetry_window_end\n");
+	/* This also empties the buffer. */
 	write_text(TRACING "trace_clock", "mono");
-	write_text(TRACING "events/bench/enable", "1");
 
 	end_ns = clock_ns(CLOCK_MONOTONIC) + strtod(args[2], NULL) * NS_PER_S;
 	while (clock_ns(CLOCK_MONOTONIC) < end_ns)
 		for (i = 0; i < count; i++)
 			wire_notification(fds[i], &buf, 0);
 
-	write_text(TRACING "events/bench/enable", "0");
 	report(args[0], "hook", median(durations_ns, read_durations(durations_ns)));
-	write_text(TRACING "kprobe_events", "");
 }
