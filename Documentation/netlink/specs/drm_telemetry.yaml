@@ -11,6 +11,28 @@ doc: >-
   know. See Documentation/gpu/drm-telemetry.rst for the rules that windows
   follow and for who may read them.
 
+definitions:
+  -
+    type: enum
+    name: busy-source
+    doc: How busy time was measured.
+    value-start: 1
+    entries:
+      -
+        name: counter
+        doc: The hardware's or the firmware's own count of busy time.
+      -
+        name: jobs
+        doc: Time with a job on a hardware ring.
+      -
+        name: queued
+        doc: >-
+          Time with work handed to firmware or to a host, which is an upper
+          bound.
+      -
+        name: sampled
+        doc: A percentage from firmware, times the window's length.
+
 attribute-sets:
   -
     name: dev
@@ -159,6 +181,19 @@ attribute-sets:
         type: nest
         nested-attributes: region
         multi-attr: true
+      -
+        name: busy-source
+        doc: >-
+          How the busy times of this window were measured. Absent if the
+          driver does not say, or if there are none.
+        type: u32
+        enum: busy-source
+      -
+        name: suspended-ns
+        doc: >-
+          Total time for which the device had been suspended at timestamp-ns.
+          Its step is exact across merged and lost windows.
+        type: uint
 
 operations:
   list:
@@ -225,6 +260,8 @@ operations:
             - freq-limit-hz
             - engine
             - region
+            - busy-source
+            - suspended-ns
       dump:
         reply: *sample-reply
     -

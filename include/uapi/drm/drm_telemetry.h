@@ -10,6 +10,23 @@
 #define DRM_TELEMETRY_FAMILY_NAME	"drm-telemetry"
 #define DRM_TELEMETRY_FAMILY_VERSION	1
 
+/**
+ * enum drm_telemetry_busy_source - How busy time was measured.
+ * @DRM_TELEMETRY_BUSY_SOURCE_COUNTER: The hardware's or the firmware's own
+ *   count of busy time.
+ * @DRM_TELEMETRY_BUSY_SOURCE_JOBS: Time with a job on a hardware ring.
+ * @DRM_TELEMETRY_BUSY_SOURCE_QUEUED: Time with work handed to firmware or to a
+ *   host, which is an upper bound.
+ * @DRM_TELEMETRY_BUSY_SOURCE_SAMPLED: A percentage from firmware, times the
+ *   window's length.
+ */
+enum drm_telemetry_busy_source {
+	DRM_TELEMETRY_BUSY_SOURCE_COUNTER = 1,
+	DRM_TELEMETRY_BUSY_SOURCE_JOBS,
+	DRM_TELEMETRY_BUSY_SOURCE_QUEUED,
+	DRM_TELEMETRY_BUSY_SOURCE_SAMPLED,
+};
+
 enum {
 	DRM_TELEMETRY_A_DEV_ID = 1,
 	DRM_TELEMETRY_A_DEV_DRIVER,
@@ -57,6 +74,8 @@ enum {
 	DRM_TELEMETRY_A_SAMPLE_FREQ_LIMIT_HZ,
 	DRM_TELEMETRY_A_SAMPLE_ENGINE,
 	DRM_TELEMETRY_A_SAMPLE_REGION,
+	DRM_TELEMETRY_A_SAMPLE_BUSY_SOURCE,
+	DRM_TELEMETRY_A_SAMPLE_SUSPENDED_NS,
 
 	__DRM_TELEMETRY_A_SAMPLE_MAX,
 	DRM_TELEMETRY_A_SAMPLE_MAX = (__DRM_TELEMETRY_A_SAMPLE_MAX - 1)
