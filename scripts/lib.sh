@@ -7,6 +7,8 @@ shopt -s inherit_errexit nullglob
 
 top=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${DRMTELEM_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/drmtelem}
+# A user's PATH may lack depmod and modprobe.
+PATH=$PATH:/usr/sbin:/sbin
 
 say() {
 	printf '%s: %s\n' "${0##*/}" "$*" >&2
@@ -54,9 +56,13 @@ kernel_files() {
 		! -name '*~' ! -name '.*.sw?' ! -name '*.orig' ! -name '*.bak' | LC_ALL=C sort)
 }
 
-# Build the userspace programs, and set bin to where they are.
+# build_programs [drmtelem]: build the userspace programs, or that one alone, and set
+# bin to where they are.
 build_programs() {
+	local goal=(-C "$top" programs)
+
 	bin=$top/build${SANITIZE:+/sanitize}/bin
+	(($# == 0)) || goal=(-C "$top/tools/drmtelem" O="${bin%/*}" WERROR=1 "$bin/$1")
 	mkdir -p "$top/build"
-	flock "$top/build/lock" env -u MAKEFLAGS make -s -C "$top" -j"$(nproc)" V=1 programs >&2
+	flock "$top/build/lock" env -u MAKEFLAGS make -s -j"$(nproc)" V=1 "${goal[@]}" >&2
 }

@@ -1,0 +1,97 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash disable=SC2154
+# Fetch packages into the cache without installing them. Read after lib.sh.
+#
+# The package lists are our own. So this needs no root, leaves the system's apt
+# state alone, and does not depend on when that was last updated.
+
+# The architecture of the packages that are wanted beside the host's
+arch=amd64
+
+apt_get() {
+	apt-get -c "$lists/apt.conf" "$@"
+}
+
+apt_cache() {
+	apt-cache -c "$lists/apt.conf" "$@"
+}
+
+# open_lists NAME [SOURCE...]: update the lists of these lines of a sources.list,
+# or else of the host's own sources, and use them from now on.
+open_lists() {
+	lists=$cache/apt/$1-$arch
+	mkdir -p "$lists/lists/partial"
+	exec 8>"$lists/lock"
+	flock 8
+
+	cat >"$lists/apt.conf" <<-EOF
+		#clear APT::Architectures;
+		#clear APT::Default-Release;
+		#clear APT::Update::Pre-Invoke;
+		#clear APT::Update::Post-Invoke;
+		#clear APT::Update::Post-Invoke-Success;
+		APT::Architectures { "amd64"; "$arch"; };
+		APT::Cmd::Pattern-Only "true";
+		APT::Sandbox::User "$(id -un)";
+		Acquire::Languages "none";
+		Dir::State::lists "$lists/lists";
+		Dir::State::status "/dev/null";
+		Dir::Cache "$lists";
+		Dir::Cache::pkgcache "pkgcache.bin";
+	EOF
+	if (($# > 1)); then
+		printf '%s\n' "${@:2}" >"$lists/sources.list"
+		echo "Dir::Etc { sourcelist \"$lists/sources.list\"; sourceparts \"-\"; };" \
+			>>"$lists/apt.conf"
+	fi
+	apt_get -qq update >&2 || say "some package lists are out of date; trying with them"
+}
+
+use_host_sources() {
+	command -v apt-get >/dev/null ||
+		die "this needs apt-get, to fetch Debian's or Ubuntu's packages"
+	open_lists host
+}
+
+# After use_host_sources: go on to the suites that have our kernels, on the same
+# mirror. Fails if the host has no Debian mirror.
+use_debian_suites() {
+	local keys=/usr/share/keyrings/debian-archive-keyring.gpg mirror suite sources=()
+
+	# shellcheck disable=SC2016
+	mirror=$(apt_get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+	[[ $mirror ]] || return 1
+	for suite in bookworm trixie trixie-backports; do
+		sources+=("deb [signed-by=$keys] $mirror $suite main")
+	done
+	open_lists debian "${sources[@]}"
+}
+
+# offered PACKAGE...: print those that the lists have.
+offered() {
+	{ apt_cache show --no-all-versions "$@" 2>/dev/null || true; } | sed -n 's/^Package: //p'
+}
+
+# unpack DIR PACKAGE...
+unpack() {
+	local debs=$1/.debs
+
+	mkdir -p "$debs"
+	(cd "$debs" && apt_get -qq download "${@:2}") >&2 || die "cannot download ${*:2}"
+	printf '%s\0' "$debs"/*.deb | xargs -0 -I '{}' dpkg-deb -x '{}' "$1" ||
+		die "cannot unpack ${*:2}"
+	rm -r "$debs"
+}
+
+# begin_fetch DIR: fail if DIR is there. Otherwise make $tmp, for the caller to
+# fill and rename to DIR, and keep others from doing the same.
+begin_fetch() {
+	[[ ! -d $1 ]] || return 1
+	mkdir -p "${1%/*}" || exit
+	exec 9>"$1.lock"
+	flock 9
+	[[ ! -d $1 ]] || return 1
+	tmp=$(mktemp -d "$1.XXXXXX") || exit
+	chmod 755 "$tmp"
+	trap 'rm -rf "$tmp"' EXIT
+}
