@@ -5,6 +5,8 @@ drm_telemetry_sim-y := \
 	sim_configfs.o \
 	sim_drv.o \
 	sim_power.o \
-	sim_schedule.o
+	sim_schedule.o \
+	sim_telemetry.o \
+	sim_work.o
 
 obj-$(CONFIG_DRM_TELEMETRY_SIM) += drm_telemetry_sim.o

@@ -29,7 +29,7 @@ static void sim_share_out(struct sim_device *sim)
 	lockdep_assert_held(&sim->lock);
 
 	for (i = 0; i < SIM_QUEUES; i++) {
-		u64 busy_ns = sim_queue_busy(&sim->queues[i], now_ns);
+		u64 busy_ns = sim_work_busy(sim, i, now_ns);
 
 		if (sim->clients)
 			sim->share_ns[i] += div_u64(busy_ns - sim->shared_busy_ns[i], sim->clients);
@@ -92,11 +92,11 @@ static void sim_show_engine(struct drm_printer *p, struct drm_file *file, unsign
 
 	drm_printf(p, "drm-engine-%s:\t%llu ns\n", name,
 		   client ? sim->share_ns[queue] - client->first_share_ns[queue] : 0);
-	if (sim->queues[queue].capacity > 1)
-		drm_printf(p, "drm-engine-capacity-%s:\t%u\n", name, sim->queues[queue].capacity);
+	if (sim_capacity(sim, queue) > 1)
+		drm_printf(p, "drm-engine-capacity-%s:\t%u\n", name, sim_capacity(sim, queue));
 }
 
-void sim_client_show(struct drm_printer *p, struct drm_file *file)
+static void sim_client_show(struct drm_printer *p, struct drm_file *file)
 {
 	struct sim_device *sim = to_sim(file->minor->dev);
 	bool engines = false;
@@ -123,11 +123,16 @@ void sim_client_show(struct drm_printer *p, struct drm_file *file)
 
 static void sim_show_fdinfo(struct seq_file *m, struct file *filp)
 {
+	struct drm_printer p = drm_seq_file_printer(m);
 	struct drm_file *file = filp->private_data;
+	struct drm_device *drm = file->minor->dev;
 
 	/* configfs may be changing it, and either value will do. */
-	if (data_race(to_sim(file->minor->dev)->config.fdinfo))
-		drm_show_fdinfo(m, filp);
+	if (!data_race(to_sim(drm)->config.fdinfo) || drm_dev_is_unplugged(drm))
+		return;
+
+	drm_show_fdinfo(m, filp);
+	sim_client_show(&p, file);
 }
 
 const struct file_operations sim_fops = {

@@ -5,6 +5,8 @@
 
 #include <linux/types.h>
 
+#include <uapi/drm/drm_telemetry.h>
+
 struct platform_device;
 
 /* Both are past what the core takes, so that its limits can be tested. */
@@ -24,21 +26,21 @@ enum sim_fault {
 	SIM_FAULT_DUPLICATE,
 	SIM_FAULT_SLOW,
 	SIM_FAULT_PROBE,
+	SIM_FAULT_LATE,
 };
 
-/* An engine or a region. The slot is free if the name is empty. */
-struct sim_entry {
+/* The slot of an engine or a region is free if its name is empty. */
+struct sim_engine {
 	char name[SIM_NAME_SIZE];
-	union {
-		struct {
-			s64 job_us;
-			s64 capacity;
-		};
-		struct {
-			s64 used_bytes;
-			s64 total_bytes;
-		};
-	};
+	s64 job_us;
+	s64 capacity;
+	s64 hidden;
+};
+
+struct sim_region {
+	char name[SIM_NAME_SIZE];
+	s64 used_bytes;
+	s64 total_bytes;
 };
 
 /* All that describes a device. A plugged-in device works from its own copy. */
@@ -46,6 +48,7 @@ struct sim_config {
 	char driver_name[SIM_NAME_SIZE];
 	enum sim_source source;
 	enum sim_fault fault;
+	enum drm_telemetry_busy_source busy_source;
 	s64 accel;
 	s64 fdinfo;
 	s64 job_us;
@@ -53,8 +56,11 @@ struct sim_config {
 	s64 period_us;
 	s64 autosuspend_ms;
 	s64 skew_ns;
-	struct sim_entry engines[SIM_MAX_ENTRIES];
-	struct sim_entry regions[SIM_MAX_ENTRIES];
+	s64 jitter_ns;
+	s64 lumpy;
+	s64 unseen;
+	struct sim_engine engines[SIM_MAX_ENTRIES];
+	struct sim_region regions[SIM_MAX_ENTRIES];
 };
 
 /* sim_drv.c. The caller serialises calls for one device. */

@@ -31,10 +31,11 @@ struct device_item {
 	struct platform_device *pdev;
 };
 
+/* An engine or a region */
 struct entry_item {
 	struct config_item item;
 	struct device_item *device;
-	struct sim_entry *entry;
+	unsigned int slot;
 };
 
 static DEFINE_IDA(sim_indices);
@@ -52,6 +53,15 @@ static const char *const fault_names[] = {
 	[SIM_FAULT_DUPLICATE] = "duplicate",
 	[SIM_FAULT_SLOW] = "slow",
 	[SIM_FAULT_PROBE] = "probe",
+	[SIM_FAULT_LATE] = "late",
+};
+
+static const char *const busy_source_names[] = {
+	[0] = "unknown",
+	[DRM_TELEMETRY_BUSY_SOURCE_COUNTER] = "counter",
+	[DRM_TELEMETRY_BUSY_SOURCE_JOBS] = "jobs",
+	[DRM_TELEMETRY_BUSY_SOURCE_QUEUED] = "queued",
+	[DRM_TELEMETRY_BUSY_SOURCE_SAMPLED] = "sampled",
 };
 
 static struct device_item *to_device(struct config_item *item)
@@ -114,14 +124,24 @@ static struct sim_config *device_settings(struct config_item *item)
 	return &to_device(item)->config;
 }
 
-static struct device_item *entry_owner(struct config_item *item)
+static struct device_item *engine_owner(struct config_item *item)
 {
 	return to_entry(item)->device;
 }
 
-static struct sim_entry *entry_settings(struct config_item *item)
+static struct sim_engine *engine_settings(struct config_item *item)
 {
-	return to_entry(item)->entry;
+	return &engine_owner(item)->config.engines[to_entry(item)->slot];
+}
+
+static struct device_item *region_owner(struct config_item *item)
+{
+	return to_entry(item)->device;
+}
+
+static struct sim_region *region_settings(struct config_item *item)
+{
+	return &region_owner(item)->config.regions[to_entry(item)->slot];
 }
 
 /* @name is a member. checkpatch takes any but a variadic argument for an expression. */
@@ -151,7 +171,7 @@ static ssize_t device_##name##_store(struct config_item *item, const char *page,
 				     size_t count)					\
 {											\
 	int i = sysfs_match_string(name##_names, page);					\
-	enum sim_##name value = i;							\
+	typeof(device_settings(item)->name) value = i;					\
 											\
 	return i < 0 ? i : device_set(to_device(item), when,				\
 				      &device_settings(item)->name, &value,		\
@@ -159,10 +179,11 @@ static ssize_t device_##name##_store(struct config_item *item, const char *page,
 }											\
 CONFIGFS_ATTR(device_, name)
 
-NUMBER_ATTR(entry, ANY_TIME, 0, MAX_TIME_US, job_us);
-NUMBER_ATTR(entry, WHILE_DISABLED, 1, MAX_CAPACITY, capacity);
-NUMBER_ATTR(entry, ANY_TIME, 0, S64_MAX, used_bytes);
-NUMBER_ATTR(entry, ANY_TIME, 0, S64_MAX, total_bytes);
+NUMBER_ATTR(engine, ANY_TIME, 0, MAX_TIME_US, job_us);
+NUMBER_ATTR(engine, WHILE_DISABLED, 1, MAX_CAPACITY, capacity);
+NUMBER_ATTR(engine, ANY_TIME, 0, 1, hidden);
+NUMBER_ATTR(region, ANY_TIME, 0, S64_MAX, used_bytes);
+NUMBER_ATTR(region, ANY_TIME, 0, S64_MAX, total_bytes);
 
 static void entry_release(struct config_item *item)
 {
@@ -174,8 +195,9 @@ static struct configfs_item_operations entry_ops = {
 };
 
 static struct configfs_attribute *engine_attrs[] = {
-	&entry_attr_job_us,
-	&entry_attr_capacity,
+	&engine_attr_job_us,
+	&engine_attr_capacity,
+	&engine_attr_hidden,
 	NULL
 };
 
@@ -186,8 +208,8 @@ static const struct config_item_type engine_type = {
 };
 
 static struct configfs_attribute *region_attrs[] = {
-	&entry_attr_used_bytes,
-	&entry_attr_total_bytes,
+	&region_attr_used_bytes,
+	&region_attr_total_bytes,
 	NULL
 };
 
@@ -197,15 +219,22 @@ static const struct config_item_type region_type = {
 	.ct_owner = THIS_MODULE,
 };
 
+static char *slot_name(struct config_group *group, const struct entry_item *entry)
+{
+	struct device_item *device = entry->device;
+
+	if (group == &device->engines)
+		return device->config.engines[entry->slot].name;
+
+	return device->config.regions[entry->slot].name;
+}
+
 static struct config_item *entries_make_item(struct config_group *group, const char *name)
 {
+	struct entry_item *entry __free(kfree) = kzalloc(sizeof(*entry), GFP_KERNEL);
 	struct device_item *device = to_device(group->cg_item.ci_parent);
-	bool engine = group == &device->engines;
-	struct sim_entry *slots = engine ? device->config.engines : device->config.regions;
-	struct entry_item *item __free(kfree) = kzalloc(sizeof(*item), GFP_KERNEL);
-	unsigned int i = 0;
 
-	if (!item)
+	if (!entry)
 		return ERR_PTR(-ENOMEM);
 
 	if (strlen(name) >= SIM_NAME_SIZE)
@@ -215,24 +244,27 @@ static struct config_item *entries_make_item(struct config_group *group, const c
 	if (device->pdev)
 		return ERR_PTR(-EBUSY);
 
-	while (slots[i].name[0])
-		if (++i == SIM_MAX_ENTRIES)
+	entry->device = device;
+	while (*slot_name(group, entry))
+		if (++entry->slot == SIM_MAX_ENTRIES)
 			return ERR_PTR(-ENOSPC);
 
-	item->device = device;
-	item->entry = &slots[i];
-	strscpy(slots[i].name, name);
-	if (engine)
-		slots[i].capacity = 1;
-	config_item_init_type_name(&item->item, name, engine ? &engine_type : &region_type);
+	if (group == &device->engines) {
+		*engine_settings(&entry->item) = (struct sim_engine) { .capacity = 1 };
+		config_item_init_type_name(&entry->item, name, &engine_type);
+	} else {
+		*region_settings(&entry->item) = (struct sim_region) {};
+		config_item_init_type_name(&entry->item, name, &region_type);
+	}
+	strscpy(slot_name(group, entry), name, SIM_NAME_SIZE);
 
-	return &no_free_ptr(item)->item;
+	return &no_free_ptr(entry)->item;
 }
 
 static void entries_drop_item(struct config_group *group, struct config_item *item)
 {
-	scoped_guard(mutex, &entry_owner(item)->lock)
-		memset(entry_settings(item), 0, sizeof(struct sim_entry));
+	scoped_guard(mutex, &to_entry(item)->device->lock)
+		slot_name(group, to_entry(item))[0] = '\0';
 
 	config_item_put(item);
 }
@@ -249,6 +281,7 @@ static const struct config_item_type entries_type = {
 
 CHOICE_ATTR(WHILE_DISABLED, source);
 CHOICE_ATTR(ANY_TIME, fault);
+CHOICE_ATTR(ANY_TIME, busy_source);
 NUMBER_ATTR(device, WHILE_DISABLED, 0, IS_ENABLED(CONFIG_DRM_ACCEL), accel);
 NUMBER_ATTR(device, ANY_TIME, 0, 1, fdinfo);
 NUMBER_ATTR(device, ANY_TIME, 0, MAX_TIME_US, job_us);
@@ -256,6 +289,9 @@ NUMBER_ATTR(device, ANY_TIME, 0, MAX_CYCLES, job_cycles);
 NUMBER_ATTR(device, ANY_TIME, 0, MAX_TIME_US, period_us);
 NUMBER_ATTR(device, ANY_TIME, -1, INT_MAX, autosuspend_ms);
 NUMBER_ATTR(device, ANY_TIME, -MAX_SKEW_NS, MAX_SKEW_NS, skew_ns);
+NUMBER_ATTR(device, ANY_TIME, 0, MAX_TIME_US * NSEC_PER_USEC, jitter_ns);
+NUMBER_ATTR(device, ANY_TIME, 0, 1, lumpy);
+NUMBER_ATTR(device, ANY_TIME, 0, 1, unseen);
 
 static ssize_t device_driver_name_show(struct config_item *item, char *page)
 {
@@ -327,15 +363,19 @@ static struct configfs_attribute *device_attrs[] = {
 	&device_attr_accel,
 	&device_attr_autosuspend_ms,
 	&device_attr_bus_id,
+	&device_attr_busy_source,
 	&device_attr_driver_name,
 	&device_attr_enabled,
 	&device_attr_fault,
 	&device_attr_fdinfo,
+	&device_attr_jitter_ns,
 	&device_attr_job_cycles,
 	&device_attr_job_us,
+	&device_attr_lumpy,
 	&device_attr_period_us,
 	&device_attr_skew_ns,
 	&device_attr_source,
+	&device_attr_unseen,
 	NULL
 };
 
@@ -371,7 +411,8 @@ static struct config_group *root_make_group(struct config_group *root, const cha
 		return ERR_PTR(device->index);
 
 	mutex_init(&device->lock);
-	strscpy(device->config.driver_name, KBUILD_MODNAME);
+	strscpy(device->config.driver_name, KBUILD_MODNAME, SIM_NAME_SIZE);
+	device->config.busy_source = DRM_TELEMETRY_BUSY_SOURCE_COUNTER;
 	device->config.fdinfo = 1;
 	device->config.period_us = 10 * USEC_PER_MSEC;
 	device->config.autosuspend_ms = -1;

@@ -4,30 +4,32 @@
 #define __SIM_DRV_H__
 
 #include <linux/devfreq.h>
+#include <linux/math64.h>
 #include <linux/spinlock.h>
 
 #include <drm/drm_device.h>
 #include <drm/drm_drv.h>
 
 #include "sim_config.h"
-#include "sim_schedule.h"
 
 /* A queue for each slot of sim_config.engines, then the device's own */
 #define SIM_DEVICE_QUEUE	SIM_MAX_ENTRIES
 #define SIM_QUEUES		(SIM_MAX_ENTRIES + 1)
+
+struct sim_work;
 
 struct sim_device {
 	struct drm_device drm;
 	struct drm_driver driver;
 	struct devfreq_dev_profile profile;
 	struct devfreq *devfreq;
-	struct task_struct *power_thread;
+	struct sim_work *work;
 	bool profiling;
 
 	spinlock_t lock;	/* for all below */
 	struct sim_config config;
-	struct sim_queue queues[SIM_QUEUES];
 	unsigned long freq_hz;
+	unsigned int readings;
 
 	/* Where the governor's window began */
 	u64 governor_ns;
@@ -44,15 +46,25 @@ static inline struct sim_device *to_sim(struct drm_device *drm)
 	return container_of(drm, struct sim_device, drm);
 }
 
-/* The length of the device's job at its present clock */
-static inline u64 sim_job_ns(const struct sim_device *sim)
+/* The length of a queue's job at the present clock, or 0 if it has none */
+static inline u64 sim_job_ns(const struct sim_device *sim, unsigned int queue)
 {
-	if (sim->config.source == SIM_SOURCE_NONE)
-		return 0;
-	if (!sim->config.job_cycles)
-		return sim->config.job_us * NSEC_PER_USEC;
+	const struct sim_config *config = &sim->config;
 
-	return mul_u64_u64_div_u64(sim->config.job_cycles, NSEC_PER_SEC, sim->freq_hz);
+	if (queue != SIM_DEVICE_QUEUE)
+		return config->engines[queue].name[0] ?
+		       config->engines[queue].job_us * NSEC_PER_USEC : 0;
+	if (config->source == SIM_SOURCE_NONE)
+		return 0;
+	if (!config->job_cycles)
+		return config->job_us * NSEC_PER_USEC;
+
+	return mul_u64_u64_div_u64(config->job_cycles, NSEC_PER_SEC, sim->freq_hz);
+}
+
+static inline u32 sim_capacity(const struct sim_device *sim, unsigned int queue)
+{
+	return queue == SIM_DEVICE_QUEUE ? 1 : sim->config.engines[queue].capacity;
 }
 
 /* sim_client.c */
@@ -60,13 +72,28 @@ extern const struct file_operations sim_fops;
 extern const struct attribute_group *sim_groups[];
 
 void sim_client_close(struct drm_device *drm, struct drm_file *file);
-void sim_client_show(struct drm_printer *p, struct drm_file *file);
 
 /* sim_power.c */
 extern const struct dev_pm_ops sim_pm_ops;
 
 int sim_clock_init(struct sim_device *sim);
 int sim_power_init(struct sim_device *sim);
-void sim_power_update(struct sim_device *sim);
+
+/* sim_telemetry.c */
+void sim_driver_complete(struct drm_driver *driver);
+
+/*
+ * sim_work.c. sim_work_start() takes over the runtime PM reference of
+ * sim_power_init(), and leaves one behind when the device is unbound.
+ */
+int sim_work_init(struct sim_device *sim);
+int sim_work_start(struct sim_device *sim);
+
+/* Call these under sim_device.lock. */
+void sim_work_reconfigure(struct sim_device *sim);
+void sim_work_clock_changed(struct sim_device *sim);
+void sim_work_set_asleep(struct sim_device *sim, u64 now_ns, bool asleep);
+u64 sim_work_busy(struct sim_device *sim, unsigned int queue, u64 now_ns);
+u64 sim_work_finished(struct sim_device *sim, unsigned int queue, u64 now_ns);
 
 #endif /* __SIM_DRV_H__ */

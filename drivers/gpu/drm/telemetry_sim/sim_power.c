@@ -2,9 +2,6 @@
 /* The simulated device's side of devfreq and runtime PM. */
 
 #include <linux/dma-fence.h>
-#include <linux/freezer.h>
-#include <linux/hrtimer.h>
-#include <linux/kthread.h>
 #include <linux/pm_opp.h>
 #include <linux/pm_runtime.h>
 #include <linux/units.h>
@@ -15,9 +12,6 @@
 
 #define OPP_STEP_HZ	(200 * HZ_PER_MHZ)
 #define OPP_COUNT	5
-
-/* Keeps a schedule of tiny jobs from turning the power thread into a spin. */
-#define MIN_NAP_NS	(100 * NSEC_PER_USEC)
 
 static int sim_devfreq_target(struct device *dev, unsigned long *freq, u32 flags)
 {
@@ -31,7 +25,7 @@ static int sim_devfreq_target(struct device *dev, unsigned long *freq, u32 flags
 
 	spin_lock(&sim->lock);
 	sim->freq_hz = *freq;
-	sim_queue_rescale(&sim->queues[SIM_DEVICE_QUEUE], ktime_get_ns(), sim_job_ns(sim));
+	sim_work_clock_changed(sim);
 	spin_unlock(&sim->lock);
 
 	return 0;
@@ -43,7 +37,7 @@ static void sim_governor_window(struct sim_device *sim, struct devfreq_dev_statu
 
 	spin_lock(&sim->lock);
 	now_ns = ktime_get_ns();
-	busy_ns = sim_queue_busy(&sim->queues[SIM_DEVICE_QUEUE], now_ns);
+	busy_ns = sim_work_busy(sim, SIM_DEVICE_QUEUE, now_ns);
 
 	/* In microseconds, as the fields can be 32 bits wide. */
 	status->total_time = div_u64(now_ns - sim->governor_ns, NSEC_PER_USEC);
@@ -109,19 +103,10 @@ int sim_clock_init(struct sim_device *sim)
 
 static void sim_set_asleep(struct sim_device *sim, bool asleep)
 {
-	unsigned int i;
-	u64 now_ns;
-
 	spin_lock(&sim->lock);
-	now_ns = ktime_get_ns();
-
-	for (i = 0; i < SIM_QUEUES; i++) {
-		sim_queue_advance(&sim->queues[i], now_ns);
-		sim->queues[i].asleep = asleep;
-	}
-
-	sim->governor_ns = now_ns;
-	sim->governor_busy_ns = sim->queues[SIM_DEVICE_QUEUE].busy_ns;
+	sim->governor_ns = ktime_get_ns();
+	sim_work_set_asleep(sim, sim->governor_ns, asleep);
+	sim->governor_busy_ns = sim_work_busy(sim, SIM_DEVICE_QUEUE, sim->governor_ns);
 	spin_unlock(&sim->lock);
 }
 
@@ -154,103 +139,23 @@ const struct dev_pm_ops sim_pm_ops = {
 	RUNTIME_PM_OPS(sim_runtime_suspend, sim_runtime_resume, NULL)
 };
 
-/* Whether the device has to be awake, and until when that holds at least */
-static bool sim_needs_power(struct sim_device *sim, ktime_t *until)
+static void sim_power_fini(void *dev)
 {
-	u64 now_ns, drain_ns = 0, next_ns = KTIME_MAX;
-	unsigned int i;
-
-	spin_lock(&sim->lock);
-
-	*until = KTIME_MAX;
-	if (sim->config.autosuspend_ms < 0) {
-		spin_unlock(&sim->lock);
-		return true;
-	}
-
-	now_ns = ktime_get_ns();
-	for (i = 0; i < SIM_QUEUES; i++) {
-		struct sim_queue q = sim->queues[i];
-
-		if (!q.period_ns || !q.job_ns)
-			continue;
-
-		sim_queue_advance(&q, now_ns);
-		drain_ns = max(drain_ns, DIV_ROUND_UP_ULL(q.backlog_ns, q.capacity));
-		next_ns = min(next_ns, q.next_job_ns);
-	}
-	spin_unlock(&sim->lock);
-
-	*until = max(drain_ns ? now_ns + drain_ns : next_ns, now_ns + MIN_NAP_NS);
-
-	return drain_ns;
+	pm_runtime_disable(dev);
+	pm_runtime_dont_use_autosuspend(dev);
+	pm_runtime_put_noidle(dev);
 }
 
-/* Holds a runtime PM reference while there is work, as a job would. */
-static int sim_power_thread(void *data)
-{
-	struct sim_device *sim = data;
-	struct device *dev = sim->drm.dev;
-	bool held = true, needed;
-	ktime_t until;
-
-	set_freezable();
-
-	while (!kthread_freezable_should_stop(NULL)) {
-		set_current_state(TASK_IDLE | TASK_FREEZABLE);
-		needed = sim_needs_power(sim, &until);
-		if (needed == held && !kthread_should_stop()) {
-			schedule_hrtimeout(until == KTIME_MAX ? NULL : &until, HRTIMER_MODE_ABS);
-			continue;
-		}
-		__set_current_state(TASK_RUNNING);
-
-		if (needed && !held) {
-			pm_runtime_get_sync(dev);
-		} else if (held && !needed) {
-			pm_runtime_mark_last_busy(dev);
-			pm_runtime_put_autosuspend(dev);
-		}
-		held = needed;
-	}
-
-	if (!held)
-		pm_runtime_get_noresume(dev);
-
-	return 0;
-}
-
-static void sim_power_fini(void *data)
-{
-	struct sim_device *sim = data;
-
-	kthread_stop(sim->power_thread);
-	pm_runtime_disable(sim->drm.dev);
-	pm_runtime_dont_use_autosuspend(sim->drm.dev);
-	pm_runtime_put_noidle(sim->drm.dev);
-}
-
-/* Call it after a change of the configuration. */
-void sim_power_update(struct sim_device *sim)
-{
-	pm_runtime_set_autosuspend_delay(sim->drm.dev, sim->config.autosuspend_ms);
-	wake_up_process(sim->power_thread);
-}
-
+/* The device starts awake, with a reference that keeps it so. */
 int sim_power_init(struct sim_device *sim)
 {
 	struct device *dev = sim->drm.dev;
 
-	sim->power_thread = kthread_create(sim_power_thread, sim, "%s", dev_name(dev));
-	if (IS_ERR(sim->power_thread))
-		return PTR_ERR(sim->power_thread);
-
-	/* The thread starts with this reference, and leaves one behind. */
 	pm_runtime_get_noresume(dev);
 	pm_runtime_set_active(dev);
 	pm_runtime_use_autosuspend(dev);
 	pm_runtime_enable(dev);
-	sim_power_update(sim);
+	pm_runtime_set_autosuspend_delay(dev, sim->config.autosuspend_ms);
 
-	return devm_add_action_or_reset(dev, sim_power_fini, sim);
+	return devm_add_action_or_reset(dev, sim_power_fini, dev);
 }

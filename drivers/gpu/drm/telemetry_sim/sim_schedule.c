@@ -64,6 +64,19 @@ u64 sim_queue_busy(const struct sim_queue *q, u64 now_ns)
 	return later.busy_ns;
 }
 
+/* As sim_queue_busy(), less what the running job has had so far */
+u64 sim_queue_finished(const struct sim_queue *q, u64 now_ns)
+{
+	struct sim_queue later = *q;
+	u64 left_ns = 0;
+
+	sim_queue_advance(&later, now_ns);
+	if (queue_job(q))
+		div64_u64_rem(later.backlog_ns, queue_job(q), &left_ns);
+
+	return later.busy_ns - (left_ns ? min(queue_job(q) - left_ns, later.busy_ns) : 0);
+}
+
 /* Drop what is queued, and start the first job of a new schedule now. */
 void sim_queue_restart(struct sim_queue *q, u64 now_ns, u64 period_ns, u64 job_ns, u32 capacity)
 {

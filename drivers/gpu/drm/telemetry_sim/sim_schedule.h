@@ -20,6 +20,7 @@ struct sim_queue {
 
 void sim_queue_advance(struct sim_queue *q, u64 now_ns);
 u64 sim_queue_busy(const struct sim_queue *q, u64 now_ns);
+u64 sim_queue_finished(const struct sim_queue *q, u64 now_ns);
 void sim_queue_restart(struct sim_queue *q, u64 now_ns, u64 period_ns, u64 job_ns, u32 capacity);
 void sim_queue_rescale(struct sim_queue *q, u64 now_ns, u64 job_ns);
 

@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* The telemetry callbacks, and the ways in which they can go wrong. */
+
+#include <linux/delay.h>
+
+#include <drm/drm_telemetry_gem.h>
+
+#include "sim_drv.h"
+
+#define SLOW_CALLBACK_MS 200
+
+static int sim_inject_fault(struct sim_device *sim, enum sim_fault failure)
+{
+	/* configfs may be changing it, and either value will do. */
+	enum sim_fault fault = data_race(sim->config.fault);
+
+	if (fault == SIM_FAULT_SLOW)
+		msleep(SLOW_CALLBACK_MS);
+
+	return fault == failure ? -EIO : 0;
+}
+
+static u64 sim_counter(struct sim_device *sim, unsigned int queue, u64 now_ns)
+{
+	u64 busy_ns = sim->config.lumpy ? sim_work_finished(sim, queue, now_ns) :
+					  sim_work_busy(sim, queue, now_ns);
+
+	if (sim->readings % 2)
+		busy_ns -= sim->config.jitter_ns;
+
+	/* Far enough from 0 that no skew takes it below. */
+	return BIT_ULL(62) + busy_ns + sim->config.skew_ns;
+}
+
+static int sim_get_load(struct drm_device *drm, struct drm_telemetry_load *load)
+{
+	struct sim_device *sim = to_sim(drm);
+	int ret = sim_inject_fault(sim, SIM_FAULT_LOAD);
+	unsigned int i, n;
+
+	spin_lock(&sim->lock);
+
+	if (sim->config.source != SIM_SOURCE_NONE)
+		load->busy_ns = sim_counter(sim, SIM_DEVICE_QUEUE, load->now_ns);
+
+	for (i = 0; i < SIM_MAX_ENTRIES; i++) {
+		const struct sim_engine *e = &sim->config.engines[i];
+
+		if (!e->name[0] || e->hidden)
+			continue;
+
+		for (n = 0; n <= (sim->config.fault == SIM_FAULT_DUPLICATE); n++)
+			drm_telemetry_add_engine(load, e->name, e->capacity,
+						 sim_counter(sim, i, load->now_ns));
+	}
+
+	sim->readings++;
+	spin_unlock(&sim->lock);
+
+	return ret;
+}
+
+static int sim_get_regions(struct drm_device *drm, struct drm_telemetry_regions *regions)
+{
+	struct sim_device *sim = to_sim(drm);
+	int ret = sim_inject_fault(sim, SIM_FAULT_REGIONS);
+	bool any = false;
+	unsigned int i, n;
+
+	spin_lock(&sim->lock);
+
+	for (i = 0; i < SIM_MAX_ENTRIES; i++) {
+		const struct sim_region *r = &sim->config.regions[i];
+
+		for (n = 0; r->name[0] && n <= (sim->config.fault == SIM_FAULT_DUPLICATE); n++) {
+			drm_telemetry_add_region(regions, r->name, r->used_bytes, r->total_bytes);
+			any = true;
+		}
+	}
+
+	if (!any)
+		drm_telemetry_gem_regions(drm, regions);
+	spin_unlock(&sim->lock);
+
+	return ret;
+}
+
+static const struct drm_telemetry_funcs sim_telemetry = {
+	.get_load = sim_get_load,
+	.get_regions = sim_get_regions,
+};
+
+void sim_driver_complete(struct drm_driver *driver)
+{
+	driver->telemetry = &sim_telemetry;
+}

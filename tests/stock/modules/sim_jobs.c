@@ -1,0 +1,221 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Takes the place of the simulator's sim_work.c and sim_telemetry.c, for kernels
+ * without the family: each queue runs real jobs on a scheduler of its own. That of
+ * the device is called "sim", and that of an engine is named as its directory is.
+ * An engine's units share a job, so it takes job_us / capacity.
+ *
+ * The platform device has two more files in sysfs:
+ *
+ * counts     The driver's own figures, as JSON: busy_ns (the time with a job in any
+ *            ring) and that of each of the engines, up to timestamp_ns; the jobs that
+ *            are pending; the jobs that have had faults; and the resets.
+ * job_fault  What becomes of each job from now on. "none"; "error": its fence has
+ *            one; "null" or "refused": run_job returns NULL or an error;
+ *            "hang-resubmit" or "hang-cancel": it hangs until the scheduler's timeout
+ *            handler resets the ring, and runs its jobs again or cancels them.
+ */
+
+#include <linux/cleanup.h>
+#include <linux/device.h>
+#include <linux/module.h>
+#include <linux/pm_runtime.h>
+#include <linux/sysfs.h>
+
+#include <drm/drm_managed.h>
+
+#include "sim_drv.h"
+#include "sim_ring.h"
+
+struct sim_work {
+	struct sim_gpu gpu;
+	struct sim_ring *rings[SIM_QUEUES];	/* under gpu.lock */
+};
+
+static const char *const job_fault_names[] = {
+	[SIM_JOB_SOUND] = "none",
+	[SIM_JOB_ERROR] = "error",
+	[SIM_JOB_NULL] = "null",
+	[SIM_JOB_REFUSED] = "refused",
+	[SIM_JOB_HANG_RESUBMIT] = "hang-resubmit",
+	[SIM_JOB_HANG_CANCEL] = "hang-cancel",
+};
+
+void sim_driver_complete(struct drm_driver *driver)
+{
+	compat_driver_init(driver);
+}
+
+/* The governor sees the work of all the queues, as it does in real drivers. */
+u64 sim_work_busy(struct sim_device *sim, unsigned int queue, u64 now_ns)
+{
+	struct sim_work *work = sim->work;
+
+	guard(spinlock_irqsave)(&work->gpu.lock);
+
+	if (queue == SIM_DEVICE_QUEUE)
+		return sim_busy_read(&work->gpu.busy, now_ns);
+	if (!work->rings[queue])
+		return 0;
+
+	return sim_ring_busy(work->rings[queue], now_ns) * sim_capacity(sim, queue);
+}
+
+static void sim_update_ring(struct sim_device *sim, unsigned int queue)
+{
+	guard(spinlock_irqsave)(&sim->work->gpu.lock);
+
+	if (sim->work->rings[queue])
+		sim_ring_set_load(sim->work->rings[queue], sim->config.period_us * NSEC_PER_USEC,
+				  div_u64(sim_job_ns(sim, queue), sim_capacity(sim, queue)));
+}
+
+void sim_work_reconfigure(struct sim_device *sim)
+{
+	unsigned int i;
+
+	for (i = 0; i < SIM_QUEUES; i++)
+		sim_update_ring(sim, i);
+}
+
+void sim_work_clock_changed(struct sim_device *sim)
+{
+	/* The first job waits until the device is registered, so that it can be seen. */
+	if (data_race(sim->drm.registered))
+		sim_update_ring(sim, SIM_DEVICE_QUEUE);
+}
+
+/* Each job wakes the device for itself. */
+void sim_work_set_asleep(struct sim_device *sim, u64 now_ns, bool asleep)
+{
+}
+
+static ssize_t counts_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	struct sim_device *sim = dev_get_drvdata(dev);
+	struct sim_gpu *gpu = &sim->work->gpu;
+	const char *comma = "";
+	unsigned int i;
+	u64 now_ns;
+	int len;
+
+	guard(spinlock)(&sim->lock);
+	guard(spinlock_irqsave)(&gpu->lock);
+
+	now_ns = ktime_get_ns();
+	len = sysfs_emit(buf, "{\"timestamp_ns\":%llu,\"busy_ns\":%llu,\"engines\":{", now_ns,
+			 sim_busy_read(&gpu->busy, now_ns));
+
+	for (i = 0; i < SIM_MAX_ENTRIES; i++) {
+		const char *name = sim->config.engines[i].name;
+
+		if (!sim->work->rings[i])
+			continue;
+
+		len += sysfs_emit_at(buf, len, "%s\"%*pEc\":{\"busy_ns\":%llu}", comma,
+				     (int)strlen(name), name,
+				     sim_ring_busy(sim->work->rings[i], now_ns));
+		comma = ",";
+	}
+
+	return len + sysfs_emit_at(buf, len, "},\"pending\":%u,\"faults\":%u,\"resets\":%u}\n",
+				   gpu->pending, gpu->faults, gpu->resets);
+}
+static DEVICE_ATTR_RO(counts);
+
+static ssize_t job_fault_store(struct device *dev, struct device_attribute *attr,
+			       const char *buf, size_t count)
+{
+	struct sim_device *sim = dev_get_drvdata(dev);
+	int fault = sysfs_match_string(job_fault_names, buf);
+
+	if (fault < 0)
+		return fault;
+
+	scoped_guard(spinlock_irqsave, &sim->work->gpu.lock)
+		sim->work->gpu.fault = fault;
+
+	return count;
+}
+static DEVICE_ATTR_WO(job_fault);
+
+static struct attribute *sim_jobs_attrs[] = {
+	&dev_attr_counts.attr,
+	&dev_attr_job_fault.attr,
+	NULL
+};
+
+static const struct attribute_group sim_jobs_group = {
+	.attrs = sim_jobs_attrs,
+};
+
+static struct sim_ring *sim_swap_ring(struct sim_work *work, unsigned int queue,
+				      struct sim_ring *ring)
+{
+	guard(spinlock_irqsave)(&work->gpu.lock);
+
+	swap(work->rings[queue], ring);
+
+	return ring;
+}
+
+static void sim_work_stop(void *data)
+{
+	struct sim_work *work = data;
+	unsigned int i;
+
+	pm_runtime_get_noresume(work->gpu.dev);
+
+	for (i = 0; i < SIM_QUEUES; i++) {
+		struct sim_ring *ring = sim_swap_ring(work, i, NULL);
+
+		if (ring)
+			sim_ring_destroy(ring);
+	}
+}
+
+static const char *sim_queue_name(const struct sim_config *config, unsigned int queue)
+{
+	if (queue != SIM_DEVICE_QUEUE)
+		return config->engines[queue].name;
+
+	return config->source == SIM_SOURCE_NONE ? "" : "sim";
+}
+
+int sim_work_start(struct sim_device *sim)
+{
+	struct device *dev = sim->drm.dev;
+	unsigned int i;
+	int ret;
+
+	pm_runtime_mark_last_busy(dev);
+	pm_runtime_put_autosuspend(dev);
+	ret = devm_add_action_or_reset(dev, sim_work_stop, sim->work);
+	if (ret)
+		return ret;
+
+	for (i = 0; i < SIM_QUEUES; i++) {
+		const char *name = sim_queue_name(&sim->config, i);
+		struct sim_ring *ring = *name ? sim_ring_create(&sim->work->gpu, name) : NULL;
+
+		if (IS_ERR(ring))
+			return PTR_ERR(ring);
+		sim_swap_ring(sim->work, i, ring);
+	}
+
+	return devm_device_add_group(dev, &sim_jobs_group);
+}
+
+int sim_work_init(struct sim_device *sim)
+{
+	sim->work = drmm_kzalloc(&sim->drm, sizeof(*sim->work), GFP_KERNEL);
+	if (!sim->work)
+		return -ENOMEM;
+
+	sim->work->gpu.dev = sim->drm.dev;
+	spin_lock_init(&sim->work->gpu.lock);
+
+	return 0;
+}
+
+MODULE_SOFTDEP("pre: governor_simpleondemand");

@@ -1,0 +1,444 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * One queue of the simulated GPU. A work item submits jobs to a real scheduler,
+ * which hands them to a ring, where an hrtimer ends them one after another.
+ */
+
+#include <linux/cleanup.h>
+#include <linux/dma-fence.h>
+#include <linux/hrtimer.h>
+#include <linux/math64.h>
+#include <linux/pm_runtime.h>
+#include <linux/slab.h>
+#include <linux/wait.h>
+#include <linux/workqueue.h>
+
+#include <drm/gpu_scheduler.h>
+
+#include "sim_config.h"
+#include "sim_ring.h"
+
+#define RING_DEPTH	3
+#define WATCHDOG_NS	(200 * NSEC_PER_MSEC)
+/* Keeps a schedule of tiny jobs from taking a whole CPU. */
+#define MIN_PERIOD_NS	(100 * NSEC_PER_USEC)
+
+struct sim_ring {
+	struct sim_gpu *gpu;
+	char name[SIM_NAME_SIZE];
+	const char *timeline;
+	u64 context;
+	struct drm_gpu_scheduler sched;
+	struct drm_sched_entity entity;
+	struct hrtimer period_timer;
+	struct work_struct submit_work;
+	struct hrtimer job_timer;
+	wait_queue_head_t freed;
+
+	/* Under sim_gpu.lock */
+	u64 period_ns;
+	u64 job_ns;
+	u64 next_job_ns;
+	unsigned int pending;
+	struct list_head fences;	/* of the jobs in the ring; the first one runs */
+	u64 seqno;
+	u64 end_ns;
+	struct sim_busy busy;
+	bool resubmit;
+	bool closing;
+};
+
+struct sim_job {
+	struct drm_sched_job base;
+	struct sim_ring *ring;
+	enum sim_job_fault fault;
+};
+
+struct sim_fence {
+	struct dma_fence base;		/* first, for dma_fence_free() */
+	spinlock_t lock;		/* for base */
+	struct list_head link;
+	struct sim_ring *ring;
+	enum sim_job_fault fault;
+};
+
+static struct sim_job *to_job(struct drm_sched_job *base)
+{
+	return container_of(base, struct sim_job, base);
+}
+
+static const char *fence_driver_name(struct dma_fence *fence)
+{
+	return KBUILD_MODNAME;
+}
+
+static const char *fence_timeline_name(struct dma_fence *fence)
+{
+	return container_of(fence, struct sim_fence, base)->ring->timeline;
+}
+
+static const struct dma_fence_ops fence_ops = {
+	.get_driver_name = fence_driver_name,
+	.get_timeline_name = fence_timeline_name,
+};
+
+static bool fence_hangs(const struct sim_fence *fence)
+{
+	return fence->fault == SIM_JOB_HANG_RESUBMIT || fence->fault == SIM_JOB_HANG_CANCEL;
+}
+
+/* Signal a fence that has left the ring, and drop the ring's references. */
+static void fence_complete(struct sim_fence *fence, int error)
+{
+	struct device *dev = fence->ring->gpu->dev;
+
+	if (error)
+		dma_fence_set_error(&fence->base, error);
+	dma_fence_signal(&fence->base);
+	dma_fence_put(&fence->base);
+
+	pm_runtime_mark_last_busy(dev);
+	pm_runtime_put_autosuspend(dev);
+}
+
+static void busy_add(struct sim_busy *busy, u64 now_ns, int jobs)
+{
+	busy->total_ns = sim_busy_read(busy, now_ns);
+	busy->since_ns = now_ns;
+	busy->jobs += jobs;
+}
+
+static void ring_count(struct sim_ring *ring, int jobs)
+{
+	u64 now_ns = ktime_get_ns();
+
+	lockdep_assert_held(&ring->gpu->lock);
+
+	busy_add(&ring->busy, now_ns, jobs);
+	busy_add(&ring->gpu->busy, now_ns, jobs);
+}
+
+u64 sim_ring_busy(const struct sim_ring *ring, u64 now_ns)
+{
+	return sim_busy_read(&ring->busy, now_ns);
+}
+
+static struct sim_fence *ring_running(struct sim_ring *ring)
+{
+	return list_first_entry_or_null(&ring->fences, struct sim_fence, link);
+}
+
+static void ring_run_for(struct sim_ring *ring, u64 ns)
+{
+	ring->end_ns = ktime_get_ns() + ns;
+	hrtimer_start(&ring->job_timer, ring->end_ns, HRTIMER_MODE_ABS);
+}
+
+static void ring_start_first(struct sim_ring *ring)
+{
+	struct sim_fence *fence = ring_running(ring);
+
+	if (fence)
+		ring_run_for(ring, fence_hangs(fence) ? WATCHDOG_NS : ring->job_ns);
+}
+
+/* Take the running job out of the ring if its time is up. */
+static struct sim_fence *ring_retire(struct sim_ring *ring)
+{
+	struct sim_fence *fence;
+
+	guard(spinlock_irqsave)(&ring->gpu->lock);
+
+	/* The timer may have been set again while this waited for the lock. */
+	fence = ring_running(ring);
+	if (!fence || ktime_get_ns() < ring->end_ns)
+		return NULL;
+
+	/* Until there is a reset: the scheduler cancels its timeout as it frees a job. */
+	if (fence_hangs(fence)) {
+		ring->resubmit = fence->fault == SIM_JOB_HANG_RESUBMIT;
+		drm_sched_fault(&ring->sched);
+		ring_start_first(ring);
+		return NULL;
+	}
+
+	list_del(&fence->link);
+	ring_start_first(ring);
+	ring_count(ring, -1);
+
+	return fence;
+}
+
+static enum hrtimer_restart ring_interrupt(struct hrtimer *timer)
+{
+	struct sim_fence *fence = ring_retire(container_of(timer, struct sim_ring, job_timer));
+
+	if (fence)
+		fence_complete(fence, fence->fault == SIM_JOB_ERROR ? -EIO : 0);
+
+	return HRTIMER_NORESTART;
+}
+
+static void ring_abort(struct sim_ring *ring, int error)
+{
+	struct sim_fence *fence, *next;
+	LIST_HEAD(fences);
+
+	scoped_guard(spinlock_irqsave, &ring->gpu->lock) {
+		list_splice_init(&ring->fences, &fences);
+		ring_count(ring, -(int)ring->busy.jobs);
+	}
+
+	list_for_each_entry_safe(fence, next, &fences, link)
+		fence_complete(fence, error);
+}
+
+static bool ring_push(struct sim_ring *ring, struct sim_fence *fence)
+{
+	guard(spinlock_irqsave)(&ring->gpu->lock);
+
+	if (ring->closing)
+		return false;
+
+	ring_count(ring, 1);
+	spin_lock_init(&fence->lock);
+	dma_fence_init(&fence->base, &fence_ops, &fence->lock, ring->context, ++ring->seqno);
+	dma_fence_get(&fence->base);
+	list_add_tail(&fence->link, &ring->fences);
+	if (list_is_singular(&ring->fences))
+		ring_start_first(ring);
+
+	return true;
+}
+
+/* As in panfrost and panthor, the device is woken here, after the scheduler's tracepoint. */
+static struct dma_fence *ring_run_job(struct drm_sched_job *base)
+{
+	struct sim_fence *fence __free(kfree) = kzalloc(sizeof(*fence), GFP_KERNEL);
+	struct sim_job *job = to_job(base);
+	struct sim_gpu *gpu = job->ring->gpu;
+	int ret;
+
+	if (!fence)
+		return ERR_PTR(-ENOMEM);
+
+	fence->ring = job->ring;
+	fence->fault = job->fault;
+	if (job->fault) {
+		scoped_guard(spinlock_irqsave, &gpu->lock)
+			gpu->faults++;
+		/* If it is submitted again after a reset, it runs. */
+		job->fault = SIM_JOB_SOUND;
+	}
+
+	if (fence->fault == SIM_JOB_NULL)
+		return NULL;
+	if (fence->fault == SIM_JOB_REFUSED)
+		return ERR_PTR(-EINVAL);
+
+	ret = pm_runtime_resume_and_get(gpu->dev);
+	if (ret)
+		return ERR_PTR(ret);
+
+	if (!ring_push(job->ring, fence)) {
+		pm_runtime_put_autosuspend(gpu->dev);
+		return ERR_PTR(-ENODEV);
+	}
+
+	return &no_free_ptr(fence)->base;
+}
+
+static enum drm_gpu_sched_stat ring_reset(struct drm_sched_job *base)
+{
+	struct sim_ring *ring = to_job(base)->ring;
+	bool resubmit;
+
+	drm_sched_stop(&ring->sched, base);
+	ring_abort(ring, -ETIME);
+
+	scoped_guard(spinlock_irqsave, &ring->gpu->lock) {
+		resubmit = ring->resubmit;
+		ring->gpu->resets++;
+	}
+
+	/* drm_sched_start() cancels the jobs that have no new hardware fence. */
+	if (resubmit)
+		drm_sched_resubmit_jobs(&ring->sched);
+	compat_sched_start(&ring->sched);
+
+	return DRM_GPU_SCHED_STAT_RESET;
+}
+
+static void ring_unreserve(struct sim_ring *ring)
+{
+	guard(spinlock_irqsave)(&ring->gpu->lock);
+
+	ring->gpu->pending--;
+	ring->pending--;
+	wake_up(&ring->freed);
+}
+
+static void ring_free_job(struct drm_sched_job *base)
+{
+	struct sim_ring *ring = to_job(base)->ring;
+
+	drm_sched_job_cleanup(base);
+	kfree(to_job(base));
+	ring_unreserve(ring);
+	queue_work(system_freezable_wq, &ring->submit_work);
+}
+
+static const struct drm_sched_backend_ops ring_ops = {
+	.run_job = ring_run_job,
+	.timedout_job = ring_reset,
+	.free_job = ring_free_job,
+};
+
+/* Whether to submit a job now. One that finds the ring full is dropped, as a late frame is. */
+static bool ring_reserve(struct sim_ring *ring, enum sim_job_fault *fault)
+{
+	u64 now_ns, late_ns;
+	bool due;
+
+	guard(spinlock_irqsave)(&ring->gpu->lock);
+
+	if (!ring->job_ns || ring->closing)
+		return false;
+
+	/* A saturating load keeps the ring full, unless its jobs never get there. */
+	*fault = ring->gpu->fault;
+	due = ring->job_ns == ring->period_ns &&
+	      *fault != SIM_JOB_NULL && *fault != SIM_JOB_REFUSED;
+
+	now_ns = ktime_get_ns();
+	if (now_ns >= ring->next_job_ns) {
+		div64_u64_rem(now_ns - ring->next_job_ns, ring->period_ns, &late_ns);
+		ring->next_job_ns = now_ns - late_ns + ring->period_ns;
+		hrtimer_start(&ring->period_timer, ring->next_job_ns, HRTIMER_MODE_ABS);
+		due = true;
+	}
+
+	if (!due || ring->pending == RING_DEPTH)
+		return false;
+
+	ring->gpu->pending++;
+	ring->pending++;
+
+	return true;
+}
+
+static void ring_submit(struct work_struct *work)
+{
+	struct sim_ring *ring = container_of(work, struct sim_ring, submit_work);
+	enum sim_job_fault fault;
+
+	while (ring_reserve(ring, &fault)) {
+		struct sim_job *job = kzalloc(sizeof(*job), GFP_KERNEL);
+
+		if (!job || compat_sched_job_init(&job->base, &ring->entity)) {
+			kfree(job);
+			ring_unreserve(ring);
+			return;
+		}
+
+		job->ring = ring;
+		job->fault = fault;
+		drm_sched_job_arm(&job->base);
+		drm_sched_entity_push_job(&job->base);
+	}
+}
+
+static enum hrtimer_restart ring_period_ends(struct hrtimer *timer)
+{
+	struct sim_ring *ring = container_of(timer, struct sim_ring, period_timer);
+
+	queue_work(system_freezable_wq, &ring->submit_work);
+
+	return HRTIMER_NORESTART;
+}
+
+/* The jobs in the ring take the new length too, and so end at once if it is 0. */
+void sim_ring_set_load(struct sim_ring *ring, u64 period_ns, u64 job_ns)
+{
+	u64 now_ns = ktime_get_ns();
+
+	lockdep_assert_held(&ring->gpu->lock);
+
+	if (period_ns && period_ns < MIN_PERIOD_NS) {
+		job_ns = div64_u64(min(job_ns, period_ns) * MIN_PERIOD_NS, period_ns);
+		period_ns = MIN_PERIOD_NS;
+	}
+	job_ns = min(job_ns, period_ns);
+
+	if (ring_running(ring) && ring->end_ns > now_ns && ring->job_ns && job_ns != ring->job_ns)
+		ring_run_for(ring,
+			     mul_u64_u64_div_u64(ring->end_ns - now_ns, job_ns, ring->job_ns));
+	if (period_ns != ring->period_ns || !ring->job_ns)
+		ring->next_job_ns = now_ns;
+
+	ring->period_ns = period_ns;
+	ring->job_ns = job_ns;
+	if (job_ns)
+		queue_work(system_freezable_wq, &ring->submit_work);
+}
+
+/* @name is that of the scheduler and of its fences' timeline, or SCHEDULER@TIMELINE. */
+struct sim_ring *sim_ring_create(struct sim_gpu *gpu, const char *name)
+{
+	struct sim_ring *ring __free(kfree) = kzalloc(sizeof(*ring), GFP_KERNEL);
+	struct drm_gpu_scheduler *sched;
+	char *timeline;
+	int ret;
+
+	if (!ring)
+		return ERR_PTR(-ENOMEM);
+
+	/* The scheduler uses its name as a format. */
+	if (strchr(name, '%'))
+		return ERR_PTR(dev_err_probe(gpu->dev, -EINVAL, "an engine's name has a %%\n"));
+
+	strscpy(ring->name, name, sizeof(ring->name));
+	timeline = ring->name;
+	strsep(&timeline, "@");
+	ring->timeline = timeline ?: ring->name;
+	ring->gpu = gpu;
+	ring->context = dma_fence_context_alloc(1);
+	INIT_LIST_HEAD(&ring->fences);
+	INIT_WORK(&ring->submit_work, ring_submit);
+	init_waitqueue_head(&ring->freed);
+	hrtimer_setup(&ring->period_timer, ring_period_ends, CLOCK_MONOTONIC, HRTIMER_MODE_ABS);
+	hrtimer_setup(&ring->job_timer, ring_interrupt, CLOCK_MONOTONIC, HRTIMER_MODE_ABS);
+
+	sched = &ring->sched;
+	ret = compat_sched_init(sched, &ring_ops, RING_DEPTH, ring->name, gpu->dev);
+	if (ret)
+		return ERR_PTR(ret);
+
+	ret = drm_sched_entity_init(&ring->entity, DRM_SCHED_PRIORITY_NORMAL, &sched, 1, NULL);
+	if (ret) {
+		drm_sched_fini(sched);
+		return ERR_PTR(ret);
+	}
+
+	return no_free_ptr(ring);
+}
+
+/* Jobs that are pending end with -ENODEV. */
+void sim_ring_destroy(struct sim_ring *ring)
+{
+	scoped_guard(spinlock_irqsave, &ring->gpu->lock)
+		ring->closing = true;
+
+	hrtimer_cancel(&ring->period_timer);
+	ring_abort(ring, -ENODEV);
+	hrtimer_cancel(&ring->job_timer);
+	wait_event(ring->freed, !READ_ONCE(ring->pending));
+
+	/* A reset that is under way starts the scheduler again, and each freed job queues work. */
+	flush_work(&ring->submit_work);
+	cancel_delayed_work_sync(&ring->sched.work_tdr);
+	drm_sched_entity_destroy(&ring->entity);
+	drm_sched_fini(&ring->sched);
+	cancel_work_sync(&ring->submit_work);
+	kfree(ring);
+}

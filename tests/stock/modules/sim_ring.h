@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+
+#ifndef __SIM_RING_H__
+#define __SIM_RING_H__
+
+#include <linux/spinlock.h>
+#include <linux/types.h>
+
+struct device;
+struct sim_ring;
+
+enum sim_job_fault {
+	SIM_JOB_SOUND,
+	SIM_JOB_ERROR,
+	SIM_JOB_NULL,
+	SIM_JOB_REFUSED,
+	SIM_JOB_HANG_RESUBMIT,
+	SIM_JOB_HANG_CANCEL,
+};
+
+/* The time for which there has been at least one job */
+struct sim_busy {
+	unsigned int jobs;
+	u64 since_ns;
+	u64 total_ns;
+};
+
+/* What the rings of one device share */
+struct sim_gpu {
+	struct device *dev;
+
+	spinlock_t lock;		/* for all below, and for the rings */
+	enum sim_job_fault fault;	/* of each job that is submitted */
+	struct sim_busy busy;
+	unsigned int pending;		/* jobs submitted and not yet freed */
+	unsigned int faults;		/* jobs that have run with a fault */
+	unsigned int resets;
+};
+
+static inline u64 sim_busy_read(const struct sim_busy *busy, u64 now_ns)
+{
+	/* A job can start between a reader's look at the clock and the lock. */
+	if (busy->jobs && now_ns > busy->since_ns)
+		return busy->total_ns + now_ns - busy->since_ns;
+
+	return busy->total_ns;
+}
+
+struct sim_ring *sim_ring_create(struct sim_gpu *gpu, const char *name);
+void sim_ring_destroy(struct sim_ring *ring);
+
+/* Call these under sim_gpu.lock. */
+void sim_ring_set_load(struct sim_ring *ring, u64 period_ns, u64 job_ns);
+u64 sim_ring_busy(const struct sim_ring *ring, u64 now_ns);
+
+#endif /* __SIM_RING_H__ */
