@@ -29,6 +29,7 @@ plant() {
 	plant "$src"/include/drmtelem.h 's/^uint64_t drmtelem_event_lost/uint32_t drmtelem_event_lost/'
 	plant "$src"/lib/subscribe.c 's/^uint64_t drmtelem_event_lost/uint32_t drmtelem_event_lost/'
 	plant "$src"/common/field.c '/SAMPLE(pid/d; /reports_load/s/LINE_DEVICE/0/; /SAMPLE(seq/d'
+	plant "$src"/common/field.c 's/.*REGION(total_bytes.*/&\n\tDEVICE(accel_minor, KIND_NUMBER, LINE_SAMPLE),/'
 	plant "$src"/common/jsonline.c 's/buf, "time"/buf, "when"/'
 	plant "$src"/cli/figures.c 's/"windows_lost"/"lost"/'
 	plant "$src"/common/metrics.c 's/"drm_suspended"/"drm_asleep"/; s/"card"/"node"/'
@@ -41,7 +42,7 @@ plant() {
 		'json stat windows_lost' 'json comparison first.windows_lost' 'csv clients pid' \
 		'csv watch time at 6' 'csv stat field windows_lost' 'metric drm_suspended gauge' \
 		'metric drm_device_info label card' 'flag wait --all' 'configfs device job_cycles' \
-		'configfs value source counter'; do
+		'configfs value source counter' 'csv get busy_source after regions.vram.total_bytes'; do
 		echo "looking for: $fact"
 		[[ $output == *"changed or gone: $fact"* ]]
 	done
@@ -56,7 +57,7 @@ plant() {
 	echo 'int drmtelem_newer(void) { return 0; }' >>"$src"/lib/context.c
 	echo 'DRMTELEM_9 { global: drmtelem_newer; } DRMTELEM_0.1;' >>"$src"/lib/libdrmtelem.map
 	plant "$src"/lib/internal.h 's/^\tchar name.32.;/\tlong private_field;\n&/'
-	plant "$src"/common/field.c 's/.*DEVICE(period_ns.*/&\n\tDEVICE(accel_minor, KIND_NUMBER, LINE_SAMPLE),/'
+	plant "$src"/common/field.c 's/^\t{}$/\tDEVICE(accel_minor, KIND_NUMBER, LINE_SAMPLE),\n&/'
 
 	run -0 scripts/promises
 	[[ $output == *'new: json sample accel_minor number'* ]]

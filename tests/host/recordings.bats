@@ -40,6 +40,10 @@ reads_like() {
 		(.regions[]?, .engines[]?).newer = "x")' "$v1" | reads_like "$v1"
 }
 
+@test "a source of busy time that a later release may add is no damage" {
+	jq -c '.busy_source = "newer"' "$v1" | reads_like "$v1"
+}
+
 @test "a recording that jq has sorted and respelled reads the same" {
 	jq -Sc 'del(.. | nulls)' "$v1" | sed 's/"freq_max_hz":1000000000/"freq_max_hz":1e+09/' |
 		reads_like "$v1"
@@ -117,6 +121,7 @@ reads_like() {
 	damage 's/"device"/"x"/' 'the line has no "device"'
 	damage 's/"sample"/"lost"/' 'the line has no "count"'
 	damage 's/false/"no"/' '"suspended" is "no", not a JSON boolean'
+	damage 's/}$/,"busy_source":1}/' '"busy_source" is 1, not a JSON string'
 	damage 's/"regions":{}/"regions":{"a":1}/' '"a" in "regions" is not a JSON object'
 	for number in -1 1.5 '"7"' 1e30 99999999999999999999; do
 		damage "s/\"busy_ns\":0/\"busy_ns\":$number/" '"busy_ns" is *not a whole number'

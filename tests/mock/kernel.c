@@ -85,12 +85,12 @@ static struct nl_msg *device(uint8_t cmd, uint32_t request, uint32_t id)
 
 	nla_put_u32(msg, DRM_TELEMETRY_A_DEV_ID, id);
 	nla_put_u32(msg, DRM_TELEMETRY_A_DEV_PRIMARY_MINOR, id);
+	nla_put_u32(msg, DRM_TELEMETRY_A_DEV_PERIOD_NS, 1000);
 	if (is("full")) {
 		nla_put_string(msg, DRM_TELEMETRY_A_DEV_DRIVER, "mock");
 		nla_put_string(msg, DRM_TELEMETRY_A_DEV_BUS_ID, id % 2 ? "gpu.odd" : "gpu.even");
 		nla_put_u32(msg, DRM_TELEMETRY_A_DEV_RENDER_MINOR, 128 + id);
 		nla_put_u32(msg, DRM_TELEMETRY_A_DEV_ACCEL_MINOR, id);
-		nla_put_u32(msg, DRM_TELEMETRY_A_DEV_PERIOD_NS, 1000);
 		nla_put_u32(msg, DRM_TELEMETRY_A_DEV_FREQ_MIN_HZ, 100);
 		nla_put_u32(msg, DRM_TELEMETRY_A_DEV_FREQ_MAX_HZ, 900);
 	}
@@ -110,6 +110,7 @@ static void put_the_rest(struct nl_msg *msg, uint32_t number)
 	nla_put_u32(msg, DRM_TELEMETRY_A_SAMPLE_BUSY_CYCLES, 200 * number);
 	nla_put_u32(msg, DRM_TELEMETRY_A_SAMPLE_FREQ_HZ, 500);
 	nla_put_u32(msg, DRM_TELEMETRY_A_SAMPLE_FREQ_LIMIT_HZ, 900);
+	nla_put_u32(msg, DRM_TELEMETRY_A_SAMPLE_SUSPENDED_NS, 100 * number);
 }
 
 /* Each window lasts 1000 ns. Engine N is busy for N of them. */
@@ -137,6 +138,8 @@ static struct nl_msg *sample(uint8_t cmd, uint32_t request, uint32_t id, uint32_
 	}
 	if (is("full"))
 		put_the_rest(msg, number);
+	if (is("full") || is("sources"))
+		nla_put_u32(msg, DRM_TELEMETRY_A_SAMPLE_BUSY_SOURCE, id);
 	return msg;
 }
 
@@ -158,6 +161,9 @@ static void answer_dump(const struct nlmsghdr *request)
 	bool interrupted = (++dumps < 4 && is("interrupted")) || is("always-interrupted");
 	bool failed = is("failed-dump");
 
+	/* A device for each source of busy time, and one with a source that is newer. */
+	if (is("sources"))
+		last_id = DRM_TELEMETRY_BUSY_SOURCE_SAMPLED + 1;
 	for (uint32_t id = first_id; id <= (interrupted || failed ? first_id : last_id); id++) {
 		struct nl_msg *msg = device(DRM_TELEMETRY_CMD_DEV_GET, request->nlmsg_seq, id);
 

@@ -17,7 +17,7 @@
 #define ENGINE(...)	FIELD(engine, SCOPE_ENGINE, __VA_ARGS__)
 #define REGION(...)	FIELD(region, SCOPE_REGION, __VA_ARGS__)
 
-/* These names are for ever. A new field goes last in its group. */
+/* These names are for ever. A new field goes last of all, so that no CSV column moves. */
 const struct field all_fields[] = {
 	ROW(type, KIND_TEXT, LINE_ALL),
 	{ "device", offsetof(struct device, name), SCOPE_DEVICE, KIND_TEXT, LINE_ALL },
@@ -52,6 +52,9 @@ const struct field all_fields[] = {
 
 	REGION(used_bytes, KIND_NUMBER, LINE_USAGE),
 	REGION(total_bytes, KIND_NUMBER, LINE_BOTH),
+
+	SAMPLE(busy_source, KIND_TEXT, LINE_SAMPLE),
+	SAMPLE(suspended_ns, KIND_NUMBER, LINE_SAMPLE),
 	{}
 };
 
@@ -200,6 +203,13 @@ uint64_t field_number(const struct field *field, const char *part, const struct 
 		return UNKNOWN;
 	value = base + field->offset;
 	return field->kind == KIND_FLAG ? *(const bool *)value : *(const uint64_t *)value;
+}
+
+const char *field_text(const struct field *field, const struct row *row)
+{
+	const void *value = (const char *)holder(field->scope, NULL, row) + field->offset;
+
+	return *(const char *const *)value;
 }
 
 static bool is_known(enum kind kind, const void *value)

@@ -89,6 +89,9 @@ const struct field *field_find(enum scope scope, const char *name);
 /* The value of a number, or of a flag as 0 or 1. */
 uint64_t field_number(const struct field *field, const char *part, const struct row *row);
 
+/* The value of a text field, which no engine or region has; or NULL. */
+const char *field_text(const struct field *field, const struct row *row);
+
 /* Add the value of @field, or of that of the engine or region @part, in @format. */
 void field_print(struct buf *buf, const struct field *field, const char *part,
 		 const struct row *row, enum format format);

@@ -11,13 +11,15 @@
 struct metric {
 	const char *name, *type, *help;
 	enum scope scope;
-	const char *field;
+	const char *field;		/* one of text becomes a label, and the value is 1 */
 	unsigned int decimals;
 };
 
 /* These names and their labels are for ever. */
 static const struct metric metrics[] = {
 	{ "drm_device_info", "gauge", "Names of the device; always 1.", SCOPE_ROW, NULL, 0 },
+	{ "drm_load_info", "gauge", "How busy time is measured; always 1.",
+	  SCOPE_SAMPLE, "busy_source", 0 },
 	{ "drm_busy_seconds_total", "counter", "Time that the device has been busy.",
 	  SCOPE_SAMPLE, "busy_ns", SECONDS },
 	{ "drm_busy_cycles_total", "counter", "Clock cycles that the device has been busy for.",
@@ -35,6 +37,8 @@ static const struct metric metrics[] = {
 	  SCOPE_DEVICE, "freq_max_hz", 0 },
 	{ "drm_suspended", "gauge", "1 while the device is suspended, else 0.",
 	  SCOPE_SAMPLE, "suspended", 0 },
+	{ "drm_suspended_seconds_total", "counter", "Time that the device has been suspended.",
+	  SCOPE_SAMPLE, "suspended_ns", SECONDS },
 	{ "drm_memory_used_bytes", "gauge", "Bytes in use in a region; regions may overlap.",
 	  SCOPE_REGION, "used_bytes", 0 },
 	{ "drm_memory_size_bytes", "gauge", "Size of a region.",
@@ -62,10 +66,16 @@ static void add_series(struct buf *out, const struct metric *metric, struct scra
 		       const char *part)
 {
 	struct row row = { .device = scraped->dev, .sample = &scraped->sample };
+	const struct field *field = metric->field ? field_find(metric->scope, metric->field) : NULL;
+	const char *text = NULL;
 	uint64_t value = 1;
 
-	if (metric->field)
-		value = field_number(field_find(metric->scope, metric->field), part, &row);
+	if (field && field->kind == KIND_TEXT) {
+		text = field_text(field, &row);
+		value = text ? 1 : UNKNOWN;
+	} else if (field) {
+		value = field_number(field, part, &row);
+	}
 	if (value == UNKNOWN)
 		return;
 
@@ -73,7 +83,9 @@ static void add_series(struct buf *out, const struct metric *metric, struct scra
 	text_label(out, buf_str(&scraped->id));
 	if (part)
 		add_label(out, metric->scope == SCOPE_ENGINE ? "engine" : "region", part);
-	if (!metric->field) {
+	if (text)
+		add_label(out, field->name, text);
+	if (!field) {
 		add_label(out, "card", scraped->dev->name);
 		add_label(out, "driver", scraped->dev->driver ?: "");
 	}

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include <time.h>
 
+#include <drmtelem.h>
+
 #include "field.h"
 #include "option.h"
 #include "record.h"
@@ -132,6 +134,20 @@ static uint64_t read_time(struct record *record, const char *text)
 	return record->minute_ns + ns;
 }
 
+/* A source that a later release added is unknown, as it is when the kernel sends it. */
+static int read_busy_source(struct json_object *line, struct sample *sample)
+{
+	uint64_t source = DRMTELEM_BUSY_SOURCE_COUNTER;
+	char *text;
+
+	if (read_text(line, "busy_source", &text))
+		return -1;
+	do {
+		sample->busy_source = text ? drmtelem_busy_source_name(source++) : NULL;
+	} while (sample->busy_source && strcmp(sample->busy_source, text) != 0);
+	return 0;
+}
+
 static int read_sample(struct record *record, struct json_object *line)
 {
 	struct sample *sample = &record->sample;
@@ -140,7 +156,7 @@ static int read_sample(struct record *record, struct json_object *line)
 	sample->n_engines = 0;
 	sample->n_regions = 0;
 	if (read_numbers(line, SCOPE_DEVICE, &record->device) ||
-	    read_numbers(line, SCOPE_SAMPLE, sample) ||
+	    read_numbers(line, SCOPE_SAMPLE, sample) || read_busy_source(line, sample) ||
 	    read_typed(line, "suspended", json_type_boolean, &suspended) ||
 	    read_parts(line, SCOPE_ENGINE, sample) || read_parts(line, SCOPE_REGION, sample))
 		return -1;

@@ -43,6 +43,8 @@ struct sample {
 	double load_percent;		/* device-wide, else the busiest engine's, else NaN */
 	uint64_t window_busy_ns, window_idle_ns, busy_ns, busy_cycles;
 	uint64_t freq_hz, freq_limit_hz;
+	const char *busy_source;	/* from drmtelem_busy_source_name(), or NULL */
+	uint64_t suspended_ns;		/* total time asleep */
 	struct engine *engines;
 	struct region *regions;
 	size_t n_engines, n_regions;

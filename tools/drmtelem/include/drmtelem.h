@@ -186,6 +186,9 @@ int drmtelem_query_load(struct drmtelem_device *dev, double *percent);
  * @DRMTELEM_SAMPLE_BUSY_CYCLES: total busy time, times the clock that it ran at
  * @DRMTELEM_SAMPLE_FREQ_HZ: the clock just before the window's end
  * @DRMTELEM_SAMPLE_FREQ_LIMIT_HZ: the highest frequency allowed at present
+ * @DRMTELEM_SAMPLE_BUSY_SOURCE: how the window's busy times were measured: an
+ *	enum drmtelem_busy_source, or a value that is newer than this header
+ * @DRMTELEM_SAMPLE_SUSPENDED_NS: total time suspended, up to the window's end
  *
  * The first four are always known.
  */
@@ -199,6 +202,8 @@ enum drmtelem_sample_key {
 	DRMTELEM_SAMPLE_BUSY_CYCLES,
 	DRMTELEM_SAMPLE_FREQ_HZ,
 	DRMTELEM_SAMPLE_FREQ_LIMIT_HZ,
+	DRMTELEM_SAMPLE_BUSY_SOURCE,
+	DRMTELEM_SAMPLE_SUSPENDED_NS,
 };
 
 /**
@@ -218,6 +223,31 @@ uint64_t drmtelem_sample_get(const struct drmtelem_sample *sample, enum drmtelem
  * 0 to 100; NaN if the device reports neither or the window is empty.
  */
 double drmtelem_sample_load(const struct drmtelem_sample *sample);
+
+/**
+ * enum drmtelem_busy_source - How busy time was measured
+ * @DRMTELEM_BUSY_SOURCE_COUNTER: the hardware's or the firmware's own count
+ * @DRMTELEM_BUSY_SOURCE_JOBS: time with a job on a hardware ring
+ * @DRMTELEM_BUSY_SOURCE_QUEUED: time with work handed to firmware or to a host,
+ *	which is an upper bound
+ * @DRMTELEM_BUSY_SOURCE_SAMPLED: a percentage from firmware, times the window's
+ *	length
+ */
+enum drmtelem_busy_source {
+	DRMTELEM_BUSY_SOURCE_COUNTER = 1,
+	DRMTELEM_BUSY_SOURCE_JOBS,
+	DRMTELEM_BUSY_SOURCE_QUEUED,
+	DRMTELEM_BUSY_SOURCE_SAMPLED,
+};
+
+/**
+ * drmtelem_busy_source_name() - Name a source of busy time
+ * @source: a sample's DRMTELEM_SAMPLE_BUSY_SOURCE
+ *
+ * Return: "counter", "jobs", "queued" or "sampled"; NULL for DRMTELEM_UNKNOWN and
+ * for a source that is newer than the library.
+ */
+const char *drmtelem_busy_source_name(uint64_t source);
 
 /**
  * enum drmtelem_engine_key - The numbers of an engine

@@ -40,6 +40,19 @@ uint64_t drmtelem_sample_get(const struct drmtelem_sample *sample, enum drmtelem
 	return (unsigned int)key < DT_SAMPLE_KEYS ? sample->value[key] : DRMTELEM_UNKNOWN;
 }
 
+/* enum drmtelem_busy_source has the kernel's numbers, so a sample's needs no translation. */
+const char *drmtelem_busy_source_name(uint64_t source)
+{
+	static const char *const names[] = {
+		[DRMTELEM_BUSY_SOURCE_COUNTER] = "counter",
+		[DRMTELEM_BUSY_SOURCE_JOBS] = "jobs",
+		[DRMTELEM_BUSY_SOURCE_QUEUED] = "queued",
+		[DRMTELEM_BUSY_SOURCE_SAMPLED] = "sampled",
+	};
+
+	return source < sizeof(names) / sizeof(*names) ? names[source] : NULL;
+}
+
 static const char *part_name(const struct dt_parts *parts, size_t index)
 {
 	return index < parts->count ? parts->at[index].name : NULL;

@@ -1,0 +1,33 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# busy_source and suspended_ns in each format, against the mock kernel.
+
+load cli
+
+@test "each source of busy time has the spec's name, and a newer one is unknown" {
+	export MOCK_SCENARIO=sources
+	run -0 mock-drmtelem get --json
+	holds 'map(.busy_source) == ["counter", "jobs", "queued", "sampled", null],
+		all(.load_percent == 0.1)'
+	run -0 mock-drmtelem get --csv --no-header --fields device,busy_source -d card3 -d card5
+	[[ $output == $'card3,queued\ncard5,' ]]
+	run -0 mock-drmtelem metrics
+	diff <(grep ^drm_load_info <<<"$output") \
+		<(printf 'drm_load_info{bus_id="card%s",busy_source="%s"} 1\n' \
+			1 counter 2 jobs 3 queued 4 sampled)
+}
+
+@test "time asleep is in nanoseconds in a sample, and in seconds in the metrics" {
+	run -0 mock-drmtelem get -d card1 --fields suspended_ns --no-header
+	[[ $output == 100 ]]
+	run -0 mock-drmtelem metrics
+	[[ $output == *$'\ndrm_suspended_seconds_total{bus_id="gpu.odd"} 0.000000100\n'* ]]
+}
+
+@test "a kernel that sends neither gives null and no metric, not 0" {
+	export MOCK_SCENARIO=quiet
+	run -0 mock-drmtelem get --json --fields busy_source,suspended_ns
+	holds '.[] == {busy_source: null, suspended_ns: null}'
+	run -0 mock-drmtelem metrics
+	[[ $output == *drm_suspended\{* && ! $output =~ drm_load_info|drm_suspended_seconds ]]
+}
