@@ -5,8 +5,10 @@
 
 #include <linux/limits.h>
 #include <linux/types.h>
+#include <uapi/drm/drm_telemetry.h>
 
 struct drm_device;
+struct drm_telemetry_engine;
 
 /* Engines, and regions, that the core takes from one device */
 #define DRM_TELEMETRY_MAX_ENTRIES	16
@@ -19,7 +21,8 @@ struct drm_device;
  * struct drm_telemetry_load - one reading of a device's load
  *
  * A driver fills in what it knows and leaves the rest alone. Busy times are
- * cumulative and may start anywhere: the core uses only their steps.
+ * cumulative and may start anywhere: the core uses only their steps. They may
+ * be booked late, as when a job is counted only once it has ended.
  */
 struct drm_telemetry_load {
 	/**
@@ -40,8 +43,15 @@ struct drm_telemetry_load {
 	 */
 	u64 freq_hz;
 
+	/**
+	 * @busy_source: How the busy times were measured, or 0 not to say.
+	 * Preset to &drm_telemetry_funcs.busy_source.
+	 */
+	enum drm_telemetry_busy_source busy_source;
+
 	/* private: see drm_telemetry_add_engine() */
 	bool dropped;
+	bool unseen;
 	unsigned int num_engines;
 	const char *names[DRM_TELEMETRY_MAX_ENTRIES];
 	u64 engine_busy_ns[DRM_TELEMETRY_MAX_ENTRIES];
@@ -95,10 +105,18 @@ struct drm_telemetry_funcs {
 	 * Length of a window where devfreq gives none. 0 means 50 ms.
 	 */
 	unsigned int period_ms;
+
+	/**
+	 * @busy_source:
+	 *
+	 * Optional. How @get_load measures busy time.
+	 */
+	enum drm_telemetry_busy_source busy_source;
 };
 
 #ifdef CONFIG_DRM_TELEMETRY
 
+void drm_telemetry_set_funcs(struct drm_device *dev, const struct drm_telemetry_funcs *funcs);
 void drm_telemetry_window_end(struct drm_device *dev);
 void drm_telemetry_suspend(struct drm_device *dev);
 void drm_telemetry_resume(struct drm_device *dev);
@@ -114,8 +132,18 @@ void drm_telemetry_busy_put(struct drm_device *dev);
 void drm_telemetry_busy_set(struct drm_device *dev, bool busy);
 int drm_telemetry_busy_load(struct drm_device *dev, struct drm_telemetry_load *load);
 
+struct drm_telemetry_engine *drm_telemetry_engine_get(struct drm_device *dev, const char *name,
+						      u32 capacity);
+void drm_telemetry_engine_begin(struct drm_telemetry_engine *engine);
+void drm_telemetry_engine_end(struct drm_telemetry_engine *engine);
+
+void drm_telemetry_unseen_get(struct drm_device *dev);
+void drm_telemetry_unseen_put(struct drm_device *dev);
+
 #else
 
+static inline void drm_telemetry_set_funcs(struct drm_device *dev,
+					   const struct drm_telemetry_funcs *funcs) {}
 static inline void drm_telemetry_window_end(struct drm_device *dev) {}
 static inline void drm_telemetry_suspend(struct drm_device *dev) {}
 static inline void drm_telemetry_resume(struct drm_device *dev) {}
@@ -136,6 +164,18 @@ static inline int drm_telemetry_busy_load(struct drm_device *dev,
 {
 	return 0;
 }
+
+static inline struct drm_telemetry_engine *
+drm_telemetry_engine_get(struct drm_device *dev, const char *name, u32 capacity)
+{
+	return NULL;
+}
+
+static inline void drm_telemetry_engine_begin(struct drm_telemetry_engine *engine) {}
+static inline void drm_telemetry_engine_end(struct drm_telemetry_engine *engine) {}
+
+static inline void drm_telemetry_unseen_get(struct drm_device *dev) {}
+static inline void drm_telemetry_unseen_put(struct drm_device *dev) {}
 
 #endif
 

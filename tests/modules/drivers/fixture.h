@@ -15,7 +15,7 @@
 
 #include <drm/drm_drv.h>
 
-#include "drm_telemetry_internal.h"
+#include "telemetry/drm_telemetry_core.h"
 
 #define MIN_HZ	(200 * HZ_PER_MHZ)
 #define MAX_HZ	(1000 * HZ_PER_MHZ)

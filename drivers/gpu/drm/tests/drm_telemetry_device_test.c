@@ -3,6 +3,7 @@
 
 #include <kunit/device.h>
 #include <kunit/test.h>
+#include <linux/debugfs.h>
 #include <linux/delay.h>
 #include <linux/module.h>
 #include <linux/sizes.h>
@@ -13,18 +14,22 @@
 #include <drm/drm_ioctl.h>
 #include <drm/drm_telemetry_gem.h>
 
-#include "../drm_telemetry_internal.h"
+#include "../telemetry/drm_telemetry_core.h"
 
 struct fixture {
 	struct drm_device drm;
 	atomic_t readings;
+	struct task_struct *last_reader;
 	struct drm_telemetry_sample sample;
 	struct drm_telemetry_regions regions;
 };
 
 static int fixture_get_load(struct drm_device *drm, struct drm_telemetry_load *load)
 {
-	atomic_inc(&container_of(drm, struct fixture, drm)->readings);
+	struct fixture *f = container_of(drm, struct fixture, drm);
+
+	atomic_inc(&f->readings);
+	f->last_reader = current;
 
 	return drm_telemetry_busy_load(drm, load);
 }
@@ -34,6 +39,7 @@ static const struct drm_telemetry_funcs fixture_funcs = {
 	.get_load = fixture_get_load,
 	.get_regions = drm_telemetry_gem_regions,
 	.period_ms = 3600 * MSEC_PER_SEC,
+	.busy_source = DRM_TELEMETRY_BUSY_SOURCE_JOBS,
 };
 
 DEFINE_DRM_GEM_FOPS(fixture_fops);
@@ -44,6 +50,15 @@ static const struct drm_driver fixture_driver = {
 	.desc = "KUnit fixture",
 	.fops = &fixture_fops,
 	.telemetry = &fixture_funcs,
+};
+
+static const struct drm_telemetry_funcs plain_funcs = { .get_load = drm_telemetry_busy_load };
+
+/* For a device that is not inside a struct fixture */
+static const struct drm_driver plain_driver = {
+	.name = "drm_telemetry_test",
+	.fops = &fixture_fops,
+	.telemetry = &plain_funcs,
 };
 
 static int fixture_init(struct kunit *test)
@@ -73,7 +88,7 @@ static const struct drm_telemetry_sample *query(struct kunit *test)
 {
 	struct fixture *f = test->priv;
 
-	drm_telemetry_get_sample(f->drm.telemetry, &f->sample);
+	KUNIT_ASSERT_TRUE(test, drm_telemetry_get_sample(f->drm.telemetry, &f->sample));
 
 	return &f->sample;
 }
@@ -215,6 +230,156 @@ static void a_job_that_spans_a_sleep_is_not_busy_during_it(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, s->device.window_ns, s->window_ns);
 }
 
+static struct drm_telemetry_engine *engine(struct kunit *test, const char *name, u32 capacity)
+{
+	struct fixture *f = test->priv;
+	struct drm_telemetry_engine *e = drm_telemetry_engine_get(&f->drm, name, capacity);
+
+	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, e);
+
+	return e;
+}
+
+static void an_engine_gains_up_to_its_capacity_and_the_device_the_union(struct kunit *test)
+{
+	struct drm_telemetry_engine *render = engine(test, "render", 1);
+	struct drm_telemetry_engine *copy = engine(test, "copy", 2);
+	const struct drm_telemetry_sample *s;
+	unsigned int units;
+
+	KUNIT_EXPECT_PTR_EQ(test, engine(test, "copy", 9), copy);
+	registered(test);
+
+	for (units = 1; units <= 3; units++) {
+		drm_telemetry_engine_begin(copy);
+		s = next_window(test);
+		KUNIT_ASSERT_EQ(test, s->num_engines, 2);
+		KUNIT_EXPECT_EQ(test, s->engines[0].window_ns, 0);
+		KUNIT_EXPECT_EQ(test, s->engines[1].window_ns, min(units, 2U) * s->window_ns);
+		KUNIT_EXPECT_EQ(test, s->device.window_ns, s->window_ns);
+	}
+
+	drm_telemetry_engine_begin(render);
+	while (--units)
+		drm_telemetry_engine_end(copy);
+	s = next_window(test);
+	KUNIT_EXPECT_EQ(test, s->engines[0].window_ns, s->window_ns);
+	KUNIT_EXPECT_EQ(test, s->engines[1].window_ns, 0);
+	KUNIT_EXPECT_EQ(test, s->device.window_ns, s->window_ns);
+
+	drm_telemetry_engine_end(render);
+	KUNIT_EXPECT_EQ(test, next_window(test)->device.window_ns, 0);
+}
+
+static void an_engine_with_a_bad_name_is_refused(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+
+	KUNIT_EXPECT_EQ(test, PTR_ERR(drm_telemetry_engine_get(&f->drm, "gfx_0.0.0", 1)), -EINVAL);
+}
+
+static void expect_no_load(struct kunit *test, const struct drm_telemetry_sample *s)
+{
+	KUNIT_EXPECT_EQ(test, s->device.window_ns, DRM_TELEMETRY_UNKNOWN);
+	KUNIT_EXPECT_EQ(test, s->device.total_ns, DRM_TELEMETRY_UNKNOWN);
+	KUNIT_EXPECT_EQ(test, s->num_engines, 0);
+	KUNIT_EXPECT_EQ(test, s->busy_source, 0);
+}
+
+static void a_window_with_any_unseen_work_has_no_load(struct kunit *test)
+{
+	const struct drm_telemetry_sample *s;
+	struct drm_device *drm;
+
+	engine(test, "render", 1);
+	drm = registered(test);
+
+	drm_telemetry_unseen_get(drm);
+	expect_no_load(test, next_window(test));
+	drm_telemetry_unseen_put(drm);
+
+	s = next_window(test);
+	KUNIT_EXPECT_EQ(test, s->device.window_ns, DRM_TELEMETRY_UNKNOWN);
+	s = next_window(test);
+	KUNIT_EXPECT_EQ(test, s->device.window_ns, 0);
+	KUNIT_EXPECT_EQ(test, s->busy_source, DRM_TELEMETRY_BUSY_SOURCE_JOBS);
+
+	/* A reading that ends no window must not hide work that came and went. */
+	drm_telemetry_unseen_get(drm);
+	drm_telemetry_unseen_put(drm);
+	drm_telemetry_freq_changed(drm, 1000);
+	drm_telemetry_window_end(drm);
+	expect_no_load(test, query(test));
+}
+
+static void a_device_can_have_callbacks_and_a_period_of_its_own(struct kunit *test)
+{
+	static const struct drm_telemetry_funcs funcs = { .period_ms = 7 };
+	struct fixture *f = test->priv;
+	struct drm_telemetry_info info;
+
+	drm_telemetry_set_funcs(&f->drm, &funcs);
+	drm_telemetry_get_info(registered(test)->telemetry, &info);
+
+	KUNIT_EXPECT_EQ(test, info.period_ns, 7 * NSEC_PER_MSEC);
+	expect_no_load(test, query(test));
+	KUNIT_EXPECT_EQ(test, atomic_read(&f->readings), 0);
+}
+
+/* If the query wanted either lock, this would deadlock. */
+static void a_query_of_a_fresh_window_takes_no_lock(struct kunit *test)
+{
+	struct drm_telemetry *tel = registered(test)->telemetry;
+	u64 seq = next_window(test)->seq;
+	struct fixture *f = test->priv;
+	struct drm_telemetry_info info;
+
+	guard(mutex)(&tel->send_lock);
+	guard(mutex)(&tel->lock);
+	drm_telemetry_get_info(tel, &info);
+	KUNIT_EXPECT_TRUE(test, drm_telemetry_get_sample(tel, &f->sample));
+	KUNIT_EXPECT_EQ(test, f->sample.seq, seq);
+}
+
+static void a_query_leaves_an_overdue_window_to_the_worker(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+
+	registered(test);
+	KUNIT_EXPECT_PTR_EQ(test, f->last_reader, current);
+
+	KUNIT_EXPECT_EQ(test, query(test)->seq, 1);
+	KUNIT_EXPECT_PTR_NE(test, f->last_reader, current);
+}
+
+static void a_device_that_is_freed_while_registered_leaves_the_family(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+	struct drm_device *drm = drm_dev_alloc(&plain_driver, f->drm.dev);
+	struct drm_telemetry *tel;
+	struct device *kdev;
+	unsigned long id;
+
+	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, drm);
+	KUNIT_ASSERT_EQ(test, drm_dev_register(drm, 0), 0);
+	id = drm->telemetry->id;
+	tel = drm_telemetry_find(&id, id);
+	KUNIT_ASSERT_NOT_NULL(test, tel);
+	/* As a listener would have it */
+	schedule_delayed_work(&tel->timer, 3600 * HZ);
+
+	/* DRM itself leaves the node behind. */
+	debugfs_remove(drm->primary->debugfs_symlink);
+	kdev = get_device(drm->primary->kdev);
+	drm_dev_put(drm);
+	device_unregister(kdev);
+
+	KUNIT_EXPECT_FALSE(test, delayed_work_pending(&tel->timer));
+	KUNIT_EXPECT_NULL(test, drm_telemetry_find(&id, id));
+	KUNIT_EXPECT_FALSE(test, drm_telemetry_get_sample(tel, &f->sample));
+	drm_telemetry_put(tel);
+}
+
 static u64 gem_bytes(struct kunit *test)
 {
 	struct fixture *f = test->priv;
@@ -268,6 +433,13 @@ static struct kunit_case device_tests[] = {
 	KUNIT_CASE(the_tracker_follows_a_level),
 	KUNIT_CASE(load_is_not_stuck_after_a_suspend_while_busy),
 	KUNIT_CASE(a_job_that_spans_a_sleep_is_not_busy_during_it),
+	KUNIT_CASE(an_engine_gains_up_to_its_capacity_and_the_device_the_union),
+	KUNIT_CASE(an_engine_with_a_bad_name_is_refused),
+	KUNIT_CASE(a_window_with_any_unseen_work_has_no_load),
+	KUNIT_CASE(a_device_can_have_callbacks_and_a_period_of_its_own),
+	KUNIT_CASE(a_query_of_a_fresh_window_takes_no_lock),
+	KUNIT_CASE(a_query_leaves_an_overdue_window_to_the_worker),
+	KUNIT_CASE(a_device_that_is_freed_while_registered_leaves_the_family),
 	KUNIT_CASE(only_objects_with_their_own_pages_are_counted),
 	KUNIT_CASE(bad_and_repeated_names_are_left_out),
 	{}

@@ -5,10 +5,11 @@
  */
 
 #include <kunit/test.h>
+#include <linux/math64.h>
 #include <linux/module.h>
 #include <linux/prandom.h>
 
-#include "../drm_telemetry_window.h"
+#include "../telemetry/drm_telemetry_window.h"
 
 #define UNKNOWN		DRM_TELEMETRY_UNKNOWN
 #define SEEDS		32
@@ -26,9 +27,10 @@ struct model {
 	bool busy, suspended;
 	u64 counter_ns;		/* runs on through a sleep, as a stuck level does */
 	u64 awake_busy_ns;
+	u64 asleep_ns;
 
 	/* The truth at the end of the last window */
-	u64 end_ns, end_busy_ns;
+	u64 end_ns, end_busy_ns, end_asleep_ns;
 	bool end_known, queued;
 
 	struct drm_telemetry_window window;
@@ -61,6 +63,8 @@ static void pass_time(struct model *m)
 		m->counter_ns += span_ns;
 	if (m->busy && !m->suspended)
 		m->awake_busy_ns += span_ns;
+	if (m->suspended)
+		m->asleep_ns += span_ns;
 }
 
 static bool read_load(struct model *m)
@@ -94,12 +98,13 @@ static void deliver(struct model *m, enum drm_telemetry_event event)
 	m->end_known = known;
 	m->end_ns = m->now_ns;
 	m->end_busy_ns = m->awake_busy_ns;
+	m->end_asleep_ns = m->asleep_ns;
 }
 
 static void check_busy(struct model *m, const struct drm_telemetry_busy_time *now,
 		       const struct drm_telemetry_busy_time *before, u64 *highest)
 {
-	/* Rule 8: totals never run backwards, or faster than the clock. */
+	/* Rule 9: totals never run backwards, or faster than the clock. */
 	CHECK(m, now->total_ns >= *highest);
 	CHECK(m, now->total_ns <= m->end_ns * now->capacity);
 	CHECK(m, m->faulty || now->total_ns == m->end_busy_ns * now->capacity);
@@ -128,6 +133,7 @@ static void send(struct model *m)
 	/* Rule 5: however many windows were merged, there is no gap. */
 	CHECK(m, s->seq == m->sent.seq + 1);
 	CHECK(m, s->suspended == m->suspended);
+	CHECK(m, s->suspended_ns == m->end_asleep_ns);
 
 	/* Rule 1: windows tile time. */
 	CHECK(m, s->timestamp_ns == m->end_ns);
@@ -158,6 +164,7 @@ static void query(struct model *m)
 	if (m->suspended) {
 		drm_telemetry_sample_sleep(&m->sample, m->now_ns);
 		CHECK(m, s->timestamp_ns - s->window_ns == m->sent.timestamp_ns);
+		CHECK(m, s->suspended_ns == m->asleep_ns);
 		CHECK(m, s->device.window_ns == (m->end_known ? 0 : UNKNOWN));
 	}
 	CHECK(m, m->now_ns - s->timestamp_ns <= 2 * m->window.period_ns);
@@ -234,9 +241,67 @@ static void any_order_of_events_and_bad_readings_keeps_the_rules(struct kunit *t
 	run_model(test, true);
 }
 
+/*
+ * Read a counter for a minute, on average each @mean_us. If @job_ns is not 0 the
+ * device is saturated and books each job at its end. Else it is idle, and one
+ * reading in three dips by up to 10 ms. Returns the total.
+ */
+static u64 read_rough_counter(struct model *m, u64 job_ns, u32 mean_us)
+{
+	const u64 base_ns = 1000ULL * NSEC_PER_SEC;
+
+	drm_telemetry_load_init(&m->load, 0, 0);
+	m->load.busy_ns = base_ns;
+	drm_telemetry_window_start(&m->window, &m->load);
+
+	for (m->now_ns = 0; m->now_ns < 60ULL * NSEC_PER_SEC;) {
+		m->now_ns += (u64)(mean_us / 2 + below(m, mean_us)) * NSEC_PER_USEC;
+		drm_telemetry_load_init(&m->load, m->now_ns, 0);
+		if (job_ns)
+			m->load.busy_ns = base_ns + div64_u64(m->now_ns, job_ns) * job_ns;
+		else
+			m->load.busy_ns = base_ns - (below(m, 3) ? 0 : below(m, 10000000));
+
+		drm_telemetry_window_apply(&m->window, DRM_TELEMETRY_GOVERNOR, &m->load, false);
+		drm_telemetry_window_take(&m->window, &m->sample);
+		CHECK(m, m->sample.device.window_ns <= m->sample.window_ns);
+	}
+
+	return m->sample.device.total_ns;
+}
+
+static void rough_counters_total_the_same_at_any_rate_of_reading(struct kunit *test)
+{
+	static const u32 means_ms[] = { 10, 50, 120, 170, 300, 1000, 2500, 15000 };
+	static const u32 jobs_ms[] = { 16, 200, 3000 };
+	struct model *m = kunit_kzalloc(test, sizeof(*m), GFP_KERNEL);
+	unsigned int i, j;
+
+	KUNIT_ASSERT_NOT_NULL(test, m);
+	m->test = test;
+	m->window.period_ns = 50 * NSEC_PER_MSEC;
+
+	for (i = 0; i < ARRAY_SIZE(means_ms); i++) {
+		u32 mean_us = means_ms[i] * USEC_PER_MSEC;
+
+		m->seed = means_ms[i];
+		prandom_seed_state(&m->rng, m->seed);
+		CHECK(m, read_rough_counter(m, 0, mean_us) == 0);
+
+		/* The total lags by the one job that has yet to be booked, at most. */
+		for (j = 0; j < ARRAY_SIZE(jobs_ms); j++) {
+			u64 job_ns = (u64)jobs_ms[j] * NSEC_PER_MSEC;
+			u64 total_ns = read_rough_counter(m, job_ns, mean_us);
+
+			CHECK(m, total_ns <= m->now_ns && m->now_ns - total_ns <= job_ns);
+		}
+	}
+}
+
 static struct kunit_case property_tests[] = {
 	KUNIT_CASE(any_order_of_events_counts_busy_time_exactly),
 	KUNIT_CASE(any_order_of_events_and_bad_readings_keeps_the_rules),
+	KUNIT_CASE(rough_counters_total_the_same_at_any_rate_of_reading),
 	{}
 };
 

@@ -5,7 +5,7 @@
 #include <linux/module.h>
 #include <linux/units.h>
 
-#include "../drm_telemetry_window.h"
+#include "../telemetry/drm_telemetry_window.h"
 
 #define MS(n)		((u64)(n) * NSEC_PER_MSEC)
 #define MHZ(n)		((u64)(n) * HZ_PER_MHZ)
@@ -45,7 +45,7 @@ static const struct window_case window_cases[] = {
 		  { GOVERNOR, MS(106), MS(7030), MHZ(200) } },
 		{ 2, MS(56), MS(10), MS(30), 6000000, MHZ(200) },
 	}, {
-		"busy time beyond the window is clamped", 0,
+		"a step that no late job explains is clamped", 0,
 		{ { GOVERNOR, MS(50), MS(328), MHZ(200) } },
 		{ 1, MS(50), MS(50), MS(50), 10000000, MHZ(200) },
 	}, {
@@ -53,6 +53,55 @@ static const struct window_case window_cases[] = {
 		{ { GOVERNOR, MS(50), MS(328), MHZ(200) },
 		  { GOVERNOR, MS(100), MS(328), MHZ(200) } },
 		{ 2, MS(50), 0, MS(50), 10000000, MHZ(200) },
+	}, {
+		"a job that is booked at its end fills that window and no more", 0,
+		{ { GOVERNOR, MS(150), 0, MHZ(200) },
+		  { GOVERNOR, MS(200), MS(200), MHZ(200) } },
+		{ 2, MS(50), MS(50), MS(50), 10000000, MHZ(200) },
+	}, {
+		"the rest of that job is carried into the following windows", 0,
+		{ { GOVERNOR, MS(150), 0, MHZ(200) },
+		  { GOVERNOR, MS(200), MS(200), MHZ(200) },
+		  { GOVERNOR, MS(300), MS(200), MHZ(200) },
+		  { GOVERNOR, MS(400), MS(200), MHZ(200) } },
+		{ 4, MS(100), MS(50), MS(200), 40000000, MHZ(200) },
+	}, {
+		"ten seconds or more are not carried", 0,
+		{ { GOVERNOR, MS(60000), 0, MHZ(200) },
+		  { GOVERNOR, MS(60050), MS(10050), MHZ(200) },
+		  { GOVERNOR, MS(60100), MS(10050), MHZ(200) } },
+		{ 3, MS(50), 0, MS(50), 10000000, MHZ(200) },
+	}, {
+		"a sleep pays none of what is carried", 0,
+		{ { GOVERNOR, MS(150), 0, MHZ(200) },
+		  { SUSPEND, MS(200), MS(200), MHZ(200) },
+		  { RESUME, MS(900), 0, MHZ(200) } },
+		{ 3, MS(700), 0, MS(50), 10000000, 0 },
+	}, {
+		"what is carried outlasts a sleep", 0,
+		{ { GOVERNOR, MS(150), 0, MHZ(200) },
+		  { SUSPEND, MS(200), MS(200), MHZ(200) },
+		  { RESUME, MS(900), 0, MHZ(200) },
+		  { GOVERNOR, MS(1100), 0, MHZ(200) } },
+		{ 4, MS(200), MS(150), MS(200), 40000000, MHZ(200) },
+	}, {
+		"the recovery from a dip adds nothing", MS(7000),
+		{ { GOVERNOR, MS(50), MS(6700), MHZ(200) },
+		  { GOVERNOR, MS(900), MS(6800), MHZ(200) },
+		  { GOVERNOR, MS(950), MS(7005), MHZ(200) } },
+		{ 3, MS(50), MS(5), MS(5), 1000000, MHZ(200) },
+	}, {
+		"a fall that lasts over a second was a reset, and loses nothing", MS(7000),
+		{ { GOVERNOR, MS(50), MS(5000), MHZ(200) },
+		  { GOVERNOR, MS(550), MS(5100), MHZ(200) },
+		  { GOVERNOR, MS(1100), MS(5200), MHZ(200) } },
+		{ 3, MS(550), MS(200), MS(200), 40000000, MHZ(200) },
+	}, {
+		"a dip at a resume adds nothing either", MS(7000),
+		{ { SUSPEND, MS(50), MS(7000), MHZ(200) },
+		  { RESUME, MS(100), MS(6990), MHZ(200) },
+		  { GOVERNOR, MS(150), MS(7000), MHZ(200) } },
+		{ 3, MS(50), 0, 0, 0, MHZ(200) },
 	}, {
 		"a counter that steps back adds nothing", MS(40),
 		{ { GOVERNOR, MS(50), MS(5), MHZ(200) } },
@@ -241,6 +290,40 @@ static void a_query_during_a_sleep_gets_the_sleep_so_far(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, sample.device.window_ns, 0);
 	KUNIT_EXPECT_EQ(test, sample.device.total_ns, MS(10));
 	KUNIT_EXPECT_EQ(test, sample.freq_hz, 0);
+	KUNIT_EXPECT_EQ(test, sample.suspended_ns, MS(500));
+}
+
+static void a_sleep_that_is_merged_with_the_next_window_still_counts(struct kunit *test)
+{
+	struct drm_telemetry_window *w = window_alloc(test, PERIOD_NS);
+	struct drm_telemetry_sample sample;
+
+	window_begin(w, 0);
+	window_step(w, &(struct step){ SUSPEND, MS(30), MS(10), MHZ(200) });
+	window_step(w, &(struct step){ RESUME, MS(430), MS(10), MHZ(200), true });
+	window_step(w, &(struct step){ GOVERNOR, MS(431), MS(11), MHZ(200) });
+	drm_telemetry_window_take(w, &sample);
+
+	KUNIT_EXPECT_EQ(test, sample.window_ns, MS(401));
+	KUNIT_EXPECT_EQ(test, sample.suspended_ns, MS(400));
+}
+
+/* The reading for the resume is taken 5 ms late, and has that much of the next job. */
+static void a_counter_that_stands_still_asleep_can_be_read_late(struct kunit *test)
+{
+	struct drm_telemetry_window *w = window_alloc(test, PERIOD_NS);
+	struct drm_telemetry_sample sample;
+
+	w->still_asleep = true;
+	window_begin(w, 0);
+	window_step(w, &(struct step){ SUSPEND, MS(30), MS(10), MHZ(200) });
+	window_step(w, &(struct step){ RESUME, MS(430), MS(15), MHZ(200) });
+	drm_telemetry_window_take(w, &sample);
+	KUNIT_EXPECT_EQ(test, sample.device.window_ns, 0);
+
+	window_step(w, &(struct step){ GOVERNOR, MS(480), MS(30), MHZ(200) });
+	drm_telemetry_window_take(w, &sample);
+	KUNIT_EXPECT_EQ(test, sample.device.window_ns, MS(20));
 }
 
 static void a_governor_that_polls_within_a_jiffy_is_not_raced(struct kunit *test)
@@ -256,19 +339,23 @@ static void a_governor_that_polls_within_a_jiffy_is_not_raced(struct kunit *test
 	KUNIT_EXPECT_TRUE(test, drm_telemetry_window_wants(w, TIMER, MS(71)));
 }
 
-static noinline_for_stack void engines_step(struct drm_telemetry_window *w, u64 now_ns,
-					    const char *second, u64 busy_ns)
+/* @first is left out if it is NULL. */
+static noinline_for_stack bool engines_step(struct drm_telemetry_window *w, u64 now_ns,
+					    const char *first, const char *second, u64 busy_ns)
 {
 	struct drm_telemetry_load load;
 
 	drm_telemetry_load_init(&load, now_ns, 0);
-	drm_telemetry_add_engine(&load, "render", 1, busy_ns);
+	if (first)
+		drm_telemetry_add_engine(&load, first, 1, busy_ns);
 	drm_telemetry_add_engine(&load, second, 4, busy_ns);
 
 	if (now_ns)
 		drm_telemetry_window_apply(w, GOVERNOR, &load, false);
 	else
 		drm_telemetry_window_start(w, &load);
+
+	return !load.dropped;
 }
 
 static void each_engine_is_clamped_to_its_capacity(struct kunit *test)
@@ -276,8 +363,8 @@ static void each_engine_is_clamped_to_its_capacity(struct kunit *test)
 	struct drm_telemetry_window *w = window_alloc(test, PERIOD_NS);
 	struct drm_telemetry_sample sample;
 
-	engines_step(w, 0, "video", 0);
-	engines_step(w, MS(50), "video", MS(1000));
+	engines_step(w, 0, "render", "video", 0);
+	engines_step(w, MS(50), "render", "video", MS(1000));
 	drm_telemetry_window_take(w, &sample);
 
 	KUNIT_ASSERT_EQ(test, sample.num_engines, 2);
@@ -291,9 +378,9 @@ static void a_new_engine_inherits_nothing(struct kunit *test)
 	struct drm_telemetry_window *w = window_alloc(test, PERIOD_NS);
 	struct drm_telemetry_sample sample;
 
-	engines_step(w, 0, "video", 0);
-	engines_step(w, MS(50), "video", MS(10));
-	engines_step(w, MS(100), "copy", MS(30));
+	engines_step(w, 0, "render", "video", 0);
+	engines_step(w, MS(50), "render", "video", MS(10));
+	engines_step(w, MS(100), "render", "copy", MS(30));
 	drm_telemetry_window_take(w, &sample);
 
 	KUNIT_ASSERT_EQ(test, sample.num_engines, 2);
@@ -303,12 +390,53 @@ static void a_new_engine_inherits_nothing(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, sample.engines[1].window_ns, UNKNOWN);
 }
 
+static void an_engine_that_appears_in_front_leaves_the_others_alone(struct kunit *test)
+{
+	struct drm_telemetry_window *w = window_alloc(test, PERIOD_NS);
+	struct drm_telemetry_sample sample;
+
+	engines_step(w, 0, NULL, "video", 0);
+	engines_step(w, MS(50), NULL, "video", MS(10));
+	engines_step(w, MS(100), "render", "video", MS(30));
+	drm_telemetry_window_take(w, &sample);
+
+	KUNIT_ASSERT_EQ(test, sample.num_engines, 2);
+	KUNIT_EXPECT_STREQ(test, sample.engines[0].name, "video");
+	KUNIT_EXPECT_EQ(test, sample.engines[0].total_ns, MS(30));
+	KUNIT_EXPECT_EQ(test, sample.engines[0].window_ns, MS(20));
+	KUNIT_EXPECT_STREQ(test, sample.engines[1].name, "render");
+}
+
+static void names_are_copied_until_there_is_no_room(struct kunit *test)
+{
+	struct drm_telemetry_window *w = window_alloc(test, PERIOD_NS);
+	struct drm_telemetry_sample sample;
+	char name[8];
+	unsigned int i;
+
+	for (i = 0; i <= DRM_TELEMETRY_MAX_ENTRIES; i++) {
+		snprintf(name, sizeof(name), "e%u", i);
+		KUNIT_EXPECT_EQ(test, engines_step(w, MS(i), NULL, name, 0),
+				i < DRM_TELEMETRY_MAX_ENTRIES);
+	}
+
+	engines_step(w, MS(50), NULL, "e3", MS(7));
+	drm_telemetry_window_take(w, &sample);
+	KUNIT_ASSERT_EQ(test, sample.num_engines, 1);
+	KUNIT_EXPECT_STREQ(test, sample.engines[0].name, "e3");
+	KUNIT_EXPECT_EQ(test, sample.engines[0].total_ns, MS(7));
+}
+
 static struct kunit_case window_tests[] = {
 	KUNIT_CASE_PARAM(events_leave_this_window, window_gen_params),
 	KUNIT_CASE(a_query_during_a_sleep_gets_the_sleep_so_far),
+	KUNIT_CASE(a_sleep_that_is_merged_with_the_next_window_still_counts),
+	KUNIT_CASE(a_counter_that_stands_still_asleep_can_be_read_late),
 	KUNIT_CASE(a_governor_that_polls_within_a_jiffy_is_not_raced),
 	KUNIT_CASE(each_engine_is_clamped_to_its_capacity),
 	KUNIT_CASE(a_new_engine_inherits_nothing),
+	KUNIT_CASE(an_engine_that_appears_in_front_leaves_the_others_alone),
+	KUNIT_CASE(names_are_copied_until_there_is_no_room),
 	{}
 };
 

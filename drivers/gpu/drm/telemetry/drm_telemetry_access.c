@@ -1,15 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* The parameter drm.telemetry_access, and whom each of its values admits. */
+/* The access setting, and whom each of its values admits. */
 
+#include <linux/atomic.h>
 #include <linux/capability.h>
-#include <linux/moduleparam.h>
 #include <linux/nsproxy.h>
 #include <linux/string.h>
-#include <linux/sysfs.h>
 #include <linux/user_namespace.h>
 #include <net/sock.h>
 
-#include "drm_telemetry_internal.h"
+#include "drm_telemetry_core.h"
 
 static const char *const access_names[] = {
 	[DRM_TELEMETRY_ACCESS_PERFMON] = "perfmon",
@@ -25,6 +24,23 @@ static enum drm_telemetry_access access_setting =
 enum drm_telemetry_access drm_telemetry_access(void)
 {
 	return READ_ONCE(access_setting);
+}
+
+const char *drm_telemetry_access_name(void)
+{
+	return access_names[drm_telemetry_access()];
+}
+
+/* Returns the value that @name stands for, or -EINVAL. */
+int drm_telemetry_access_parse(const char *name)
+{
+	return sysfs_match_string(access_names, name);
+}
+
+/* Returns the value that it replaces. */
+enum drm_telemetry_access drm_telemetry_access_swap(enum drm_telemetry_access access)
+{
+	return xchg(&access_setting, access);
 }
 
 static bool admits_net(enum drm_telemetry_access access, const struct net *net)
@@ -58,33 +74,3 @@ bool drm_telemetry_admits_current(void)
 	return admits_net(access, current->nsproxy->net_ns) &&
 	       (access != DRM_TELEMETRY_ACCESS_PERFMON || perfmon_capable());
 }
-
-/* The module's parameter lock serialises writers. */
-static int access_set(const char *val, const struct kernel_param *kp)
-{
-	int new = sysfs_match_string(access_names, val);
-	int old = access_setting;
-
-	if (new < 0)
-		return new;
-
-	WRITE_ONCE(access_setting, new);
-	if (new != old)
-		drm_telemetry_notify_access(max(old, new));
-
-	return 0;
-}
-
-static int access_get(char *buf, const struct kernel_param *kp)
-{
-	return sysfs_emit(buf, "%s\n", access_names[drm_telemetry_access()]);
-}
-
-static const struct kernel_param_ops access_ops = {
-	.set = access_set,
-	.get = access_get,
-};
-
-module_param_cb(telemetry_access, &access_ops, NULL, 0644);
-MODULE_PARM_DESC(telemetry_access,
-		 "Who may read load and memory use: perfmon (CAP_PERFMON), host (initial network namespace) or all");

@@ -5,6 +5,8 @@
 
 #include <drm/drm_telemetry.h>
 
+#include "drm_telemetry_counter.h"
+
 enum drm_telemetry_event {
 	DRM_TELEMETRY_GOVERNOR,		/* a devfreq window ended */
 	DRM_TELEMETRY_TIMER,		/* somebody listens, and time has passed */
@@ -15,14 +17,12 @@ enum drm_telemetry_event {
 };
 
 /* The busy time of the device or of one engine */
-struct drm_telemetry_counter {
-	const char *name;
-	u32 capacity;
+struct drm_telemetry_account {
+	/* An engine keeps its slot and its name for as long as the window exists. */
+	char name[DRM_TELEMETRY_MAX_NAME + 1];
+	struct drm_telemetry_counter counter;
 	bool known;		/* the latest reading had it */
-	u64 raw_ns;		/* the driver's last figure, or unknown */
-	u64 read_ns;		/* when it gave that figure */
-	u64 total_ns;		/* sum of the clamped steps */
-	u64 start_total_ns;	/* total_ns at each end of the last window, */
+	u64 start_total_ns;	/* the total at each end of the last window, */
 	u64 end_total_ns;	/* or unknown */
 };
 
@@ -30,7 +30,9 @@ struct drm_telemetry_counter {
 struct drm_telemetry_window {
 	u64 period_ns;
 	bool governed;		/* devfreq is expected to end the next window */
+	bool still_asleep;	/* the counters stand still during a sleep */
 	bool suspended;
+	bool unseen;		/* the open window has work that the counters miss */
 	bool unsent;		/* the last window waits for its send */
 
 	u64 seq;		/* 0 until a window has ended */
@@ -38,11 +40,14 @@ struct drm_telemetry_window {
 	u64 end_ns;
 	u64 end_freq_hz;
 	u64 end_cycles;
+	u64 suspended_ns;
+	u32 busy_source;
 
 	u64 freq_hz;
 	u64 cycles;
-	struct drm_telemetry_counter device;
-	struct drm_telemetry_counter engines[DRM_TELEMETRY_MAX_ENTRIES];
+	unsigned int num_engines;
+	struct drm_telemetry_account device;
+	struct drm_telemetry_account engines[DRM_TELEMETRY_MAX_ENTRIES];
 };
 
 struct drm_telemetry_busy_time {
@@ -52,13 +57,15 @@ struct drm_telemetry_busy_time {
 	u64 total_ns;
 };
 
-/* Unknown is DRM_TELEMETRY_UNKNOWN for times and cycles, 0 for frequencies. */
+/* Unknown is DRM_TELEMETRY_UNKNOWN for times and cycles, 0 for the rest. */
 struct drm_telemetry_sample {
 	u64 seq;
 	u64 timestamp_ns;
 	u64 window_ns;
 	u64 busy_cycles;
 	u64 freq_hz;
+	u64 suspended_ns;
+	u32 busy_source;
 	bool suspended;
 	unsigned int num_engines;
 	struct drm_telemetry_busy_time device;
@@ -71,18 +78,24 @@ static inline void drm_telemetry_load_init(struct drm_telemetry_load *load,
 	load->now_ns = now_ns;
 	load->busy_ns = DRM_TELEMETRY_UNKNOWN;
 	load->freq_hz = freq_hz;
+	load->busy_source = 0;
 	load->dropped = false;
+	load->unseen = false;
 	load->num_engines = 0;
 }
 
-void drm_telemetry_window_start(struct drm_telemetry_window *w,
-				const struct drm_telemetry_load *load);
+/* drm_telemetry_entry.c */
+bool drm_telemetry_name_is_valid(const char *name);
+
+/* drm_telemetry_window.c */
+void drm_telemetry_window_start(struct drm_telemetry_window *w, struct drm_telemetry_load *load);
 u64 drm_telemetry_window_deadline(const struct drm_telemetry_window *w);
+u64 drm_telemetry_window_fresh_until(const struct drm_telemetry_window *w);
 bool drm_telemetry_window_wants(const struct drm_telemetry_window *w,
 				enum drm_telemetry_event event, u64 now_ns);
 void drm_telemetry_window_apply(struct drm_telemetry_window *w,
 				enum drm_telemetry_event event,
-				const struct drm_telemetry_load *load, bool send);
+				struct drm_telemetry_load *load, bool send);
 bool drm_telemetry_window_take(struct drm_telemetry_window *w,
 			       struct drm_telemetry_sample *sample);
 void drm_telemetry_sample_sleep(struct drm_telemetry_sample *sample, u64 now_ns);

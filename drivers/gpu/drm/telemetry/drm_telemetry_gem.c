@@ -6,7 +6,7 @@
 #include <drm/drm_gem.h>
 #include <drm/drm_telemetry_gem.h>
 
-#include "drm_telemetry_internal.h"
+#include "drm_telemetry_core.h"
 
 /*
  * Called as an object gains and loses its shmem file. Imports never have one,

@@ -19,7 +19,7 @@
 #include <drm/drm_print.h>
 
 #include "drm_telemetry_files.h"
-#include "drm_telemetry_internal.h"
+#include "drm_telemetry_core.h"
 
 struct memstat_dir {
 	struct drm_telemetry *tel;
@@ -126,7 +126,9 @@ static int gpu_load_show(struct seq_file *m, void *unused)
 	if (!drm_telemetry_admits_current())
 		return -EPERM;
 
-	drm_telemetry_get_sample(m->private, &sample);
+	if (!drm_telemetry_get_sample(m->private, &sample))
+		return -EIO;
+
 	busy_ns = sample_busy_ns(&sample);
 	if (busy_ns == DRM_TELEMETRY_UNKNOWN)
 		return -ENODATA;

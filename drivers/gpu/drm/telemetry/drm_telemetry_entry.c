@@ -8,9 +8,9 @@
 #include <linux/export.h>
 #include <linux/string.h>
 
-#include <drm/drm_telemetry.h>
+#include "drm_telemetry_window.h"
 
-static bool name_is_valid(const char *name)
+bool drm_telemetry_name_is_valid(const char *name)
 {
 	size_t i;
 
@@ -27,7 +27,7 @@ static bool name_is_valid(const char *name)
 
 static bool name_fits(const char *name, const char *const *names, unsigned int count)
 {
-	return count < DRM_TELEMETRY_MAX_ENTRIES && name_is_valid(name) &&
+	return count < DRM_TELEMETRY_MAX_ENTRIES && drm_telemetry_name_is_valid(name) &&
 	       match_string(names, count, name) < 0;
 }
 
@@ -40,8 +40,9 @@ static bool name_fits(const char *name, const char *const *names, unsigned int c
  * @capacity: the number of identical units behind the name
  * @busy_ns: cumulative busy time, summed over those units
  *
- * Add engines in the same order each time. One with a bad or repeated name, or
- * past %DRM_TELEMETRY_MAX_ENTRIES, is left out, and the core logs that once.
+ * Engines are matched by name, and may come and go. One with a bad or repeated
+ * name, or past the first %DRM_TELEMETRY_MAX_ENTRIES names that the device has
+ * given, is left out, and the core logs that once.
  */
 void drm_telemetry_add_engine(struct drm_telemetry_load *load, const char *name,
 			      u32 capacity, u64 busy_ns)
@@ -67,7 +68,8 @@ EXPORT_SYMBOL(drm_telemetry_add_engine);
  * @used_bytes: bytes in use
  * @total_bytes: the region's size, or 0 if it has none
  *
- * The rules of drm_telemetry_add_engine() for names and order apply.
+ * Add regions in the same order each time. The rules of
+ * drm_telemetry_add_engine() for names apply.
  */
 void drm_telemetry_add_region(struct drm_telemetry_regions *regions,
 			      const char *name, u64 used_bytes, u64 total_bytes)

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+
+#include <linux/device.h>
+#include <linux/export.h>
+
+#include <drm/drm_device.h>
+#include <drm/drm_drv.h>
+#include <drm/drm_telemetry_devfreq.h>
+
+#include "drm_telemetry_scaling.h"
+
+static void devfreq_link_detach(void *link)
+{
+	drm_telemetry_scaling_detach(link);
+}
+
+static void devfreq_link_put_drm(void *drm)
+{
+	drm_dev_put(drm);
+}
+
+/**
+ * devm_drm_telemetry_add_devfreq - add a devfreq device that telemetry follows
+ * @drm: DRM device
+ * @dev: as for devm_devfreq_add_device()
+ * @profile: likewise
+ * @governor: likewise
+ * @data: likewise
+ *
+ * Use it in place of devm_devfreq_add_device(). The core then knows the
+ * frequency, its range and its present limit, and takes the polling interval
+ * for its period. The driver still calls drm_telemetry_window_end(), and may
+ * do so for as long as devfreq can poll: @drm is kept until then.
+ *
+ * Return: The devfreq device, or an ERR_PTR().
+ */
+struct devfreq *devm_drm_telemetry_add_devfreq(struct drm_device *drm, struct device *dev,
+					       struct devfreq_dev_profile *profile,
+					       const char *governor, void *data)
+{
+	struct drm_telemetry_scaling *link;
+	struct devfreq *devfreq;
+	int ret;
+
+	link = devm_kzalloc(dev, sizeof(*link), GFP_KERNEL);
+	if (!link)
+		return ERR_PTR(-ENOMEM);
+
+	drm_dev_get(drm);
+	ret = devm_add_action_or_reset(dev, devfreq_link_put_drm, drm);
+	if (ret)
+		return ERR_PTR(ret);
+
+	devfreq = devm_devfreq_add_device(dev, profile, governor, data);
+	if (IS_ERR(devfreq) || !drm->telemetry)
+		return devfreq;
+
+	/* On devfreq's own device, since a driver may remove that early. */
+	ret = drm_telemetry_scaling_attach(link, drm->telemetry, devfreq) ?:
+	      devm_add_action_or_reset(&devfreq->dev, devfreq_link_detach, link);
+	if (ret) {
+		devm_devfreq_remove_device(dev, devfreq);
+		return ERR_PTR(ret);
+	}
+
+	return devfreq;
+}
+EXPORT_SYMBOL(devm_drm_telemetry_add_devfreq);

@@ -1,0 +1,412 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* A device's life: the events that end its windows, and the worker that sends them. */
+
+#include <linux/cleanup.h>
+#include <linux/device.h>
+#include <linux/jiffies.h>
+#include <linux/slab.h>
+#include <linux/timekeeping.h>
+
+#include <drm/drm_device.h>
+#include <drm/drm_drv.h>
+#include <drm/drm_file.h>
+#include <drm/drm_print.h>
+
+#include "drm_telemetry_core.h"
+#include "drm_telemetry_nl.h"
+
+#define DEFAULT_PERIOD_MS	50
+
+/* How often the timer looks whether a long polling interval has been changed */
+#define INTERVAL_CHECK_NS	NSEC_PER_SEC
+
+static void drm_telemetry_read_load(struct drm_telemetry *tel, u64 now_ns,
+				    struct drm_telemetry_load *load)
+{
+	int err;
+
+	lockdep_assert_held(&tel->lock);
+
+	drm_telemetry_load_init(load, now_ns, tel->freq_hz);
+	if (!tel->funcs->get_load)
+		return;
+
+	load->busy_source = tel->funcs->busy_source;
+	err = tel->funcs->get_load(tel->dev, load);
+	if (err && !test_and_set_bit(DRM_TELEMETRY_LOGGED_LOAD_ERROR, &tel->flags))
+		drm_warn(tel->dev, "telemetry: cannot read load: %d\n", err);
+	if (err)
+		drm_telemetry_load_init(load, now_ns, tel->freq_hz);
+
+	load->unseen = drm_telemetry_tracker_take_unseen(&tel->tracker);
+}
+
+static noinline_for_stack void drm_telemetry_apply(struct drm_telemetry *tel,
+						   enum drm_telemetry_event event, u64 now_ns)
+{
+	struct drm_telemetry_load load;
+
+	if (!tel->registered || !drm_telemetry_window_wants(&tel->window, event, now_ns))
+		return;
+
+	drm_telemetry_read_load(tel, now_ns, &load);
+	drm_telemetry_window_apply(&tel->window, event, &load,
+				   drm_telemetry_has_listeners(DRM_TELEMETRY_NLGRP_SAMPLE));
+
+	if (load.dropped && !test_and_set_bit(DRM_TELEMETRY_LOGGED_ENGINE_DROPPED, &tel->flags))
+		drm_warn(tel->dev, "telemetry: load: bad name, repeated name or too many entries\n");
+}
+
+static void drm_telemetry_info_changed(struct drm_telemetry *tel)
+{
+	if (tel->registered && drm_telemetry_has_listeners(DRM_TELEMETRY_NLGRP_MGMT))
+		tel->info_unsent = true;
+}
+
+static void drm_telemetry_update_period(struct drm_telemetry *tel)
+{
+	u64 period_ns = drm_telemetry_period(tel);
+
+	if (period_ns != tel->window.period_ns)
+		drm_telemetry_info_changed(tel);
+	tel->window.period_ns = period_ns;
+}
+
+/*
+ * Take the oldest change of power state from the queue, and set *@at_ns to its
+ * time. If there is none, return false with the present time, which is then
+ * before that of any change to come.
+ */
+static bool drm_telemetry_next_change(struct drm_telemetry *tel, u64 *at_ns)
+{
+	u64 *changes_ns = tel->shown.changes_ns;
+	unsigned long flags;
+	bool any;
+
+	read_seqlock_excl_irqsave(&tel->shown.lock, flags);
+	any = tel->shown.num_changes;
+	*at_ns = any ? changes_ns[0] : ktime_get_ns();
+	if (any)
+		memmove(changes_ns, changes_ns + 1, --tel->shown.num_changes * sizeof(u64));
+	read_sequnlock_excl_irqrestore(&tel->shown.lock, flags);
+
+	return any;
+}
+
+/* End a window at each queued suspend and resume, and return the present time. */
+static u64 drm_telemetry_catch_up(struct drm_telemetry *tel)
+{
+	u64 at_ns;
+
+	lockdep_assert_held(&tel->lock);
+
+	drm_telemetry_update_period(tel);
+
+	while (drm_telemetry_next_change(tel, &at_ns)) {
+		bool suspend = !tel->window.suspended;
+
+		drm_telemetry_apply(tel, suspend ? DRM_TELEMETRY_SUSPEND : DRM_TELEMETRY_RESUME,
+				    at_ns);
+		/* There are no events while the device is not registered. */
+		tel->window.suspended = suspend;
+	}
+
+	return at_ns;
+}
+
+/*
+ * Let queries see the last window, unless it still waits for its send: the next
+ * could be merged into it, and nobody may see a window change.
+ */
+static void drm_telemetry_show(struct drm_telemetry *tel, u64 now_ns)
+{
+	struct drm_telemetry_window *w = &tel->window;
+	unsigned long flags;
+
+	write_seqlock_irqsave(&tel->shown.lock, flags);
+
+	tel->shown.info.period_ns = w->period_ns;
+	if (!w->unsent) {
+		drm_telemetry_window_take(w, &tel->shown.sample);
+		tel->shown.at_ns = now_ns;
+	}
+
+	if (w->unsent || tel->shown.num_changes)
+		tel->shown.fresh_until_ns = 0;
+	else
+		tel->shown.fresh_until_ns = drm_telemetry_window_fresh_until(w);
+
+	write_sequnlock_irqrestore(&tel->shown.lock, flags);
+}
+
+/* Start the worker or the timer if the device's state calls for it. */
+static void drm_telemetry_schedule(struct drm_telemetry *tel)
+{
+	struct drm_telemetry_window *w = &tel->window;
+	unsigned long delay = 0;
+	s64 left_ns;
+
+	if (w->unsent || tel->info_unsent) {
+		queue_work(drm_telemetry_wq, &tel->work);
+		return;
+	}
+
+	if (w->suspended) {
+		cancel_delayed_work(&tel->timer);
+		return;
+	}
+
+	/* To cancel here could undo the start that a new listener has just caused. */
+	if (!drm_telemetry_has_listeners(DRM_TELEMETRY_NLGRP_SAMPLE))
+		return;
+
+	left_ns = drm_telemetry_window_deadline(w) - ktime_get_ns();
+	if (rcu_access_pointer(tel->polling_ms))
+		left_ns = min_t(s64, left_ns, INTERVAL_CHECK_NS);
+
+	/* Round down, as the timer wheel rounds up. */
+	if (left_ns > 0)
+		delay = clamp_t(u64, nsecs_to_jiffies64(left_ns), 1, MAX_JIFFY_OFFSET);
+
+	mod_delayed_work(drm_telemetry_wq, &tel->timer, delay);
+}
+
+/* The last step of each change to a device, which drm_telemetry_catch_up() began at @now_ns */
+static void drm_telemetry_commit(struct drm_telemetry *tel, u64 now_ns)
+{
+	lockdep_assert_held(&tel->lock);
+
+	if (tel->registered) {
+		drm_telemetry_show(tel, now_ns);
+		drm_telemetry_schedule(tel);
+	}
+}
+
+static void drm_telemetry_flush(struct drm_telemetry *tel)
+{
+	struct drm_telemetry_sample sample;
+	bool info_unsent, sample_unsent;
+	u64 now_ns;
+
+	guard(mutex)(&tel->send_lock);
+
+	scoped_guard(mutex, &tel->lock) {
+		bool query = test_and_clear_bit(DRM_TELEMETRY_QUERY_WAITS, &tel->flags);
+
+		if (!tel->registered)
+			return;
+
+		now_ns = drm_telemetry_catch_up(tel);
+		if (query)
+			drm_telemetry_apply(tel, DRM_TELEMETRY_QUERY, now_ns);
+		if (drm_telemetry_has_listeners(DRM_TELEMETRY_NLGRP_SAMPLE))
+			drm_telemetry_apply(tel, DRM_TELEMETRY_TIMER, now_ns);
+
+		sample_unsent = drm_telemetry_window_take(&tel->window, &sample);
+		info_unsent = tel->info_unsent;
+		tel->info_unsent = false;
+		drm_telemetry_commit(tel, now_ns);
+	}
+
+	if (info_unsent)
+		drm_telemetry_notify_dev(tel, DRM_TELEMETRY_CMD_DEV_CHANGE_NTF,
+					 drm_telemetry_access());
+	if (sample_unsent)
+		drm_telemetry_notify_sample(tel, &sample);
+}
+
+static void drm_telemetry_work(struct work_struct *work)
+{
+	drm_telemetry_flush(container_of(work, struct drm_telemetry, work));
+}
+
+static void drm_telemetry_work_timed(struct work_struct *work)
+{
+	drm_telemetry_flush(container_of(work, struct drm_telemetry, timer.work));
+}
+
+/* A devfreq window has ended. */
+void drm_telemetry_governor_ran(struct drm_telemetry *tel)
+{
+	u64 now_ns;
+
+	guard(mutex)(&tel->lock);
+	now_ns = drm_telemetry_catch_up(tel);
+	drm_telemetry_apply(tel, DRM_TELEMETRY_GOVERNOR, now_ns);
+	drm_telemetry_commit(tel, now_ns);
+}
+
+/* Returns false if the device is in that state already. */
+static bool drm_telemetry_queue_change(struct drm_telemetry *tel, bool suspended)
+{
+	unsigned long flags;
+	bool changed;
+
+	write_seqlock_irqsave(&tel->shown.lock, flags);
+
+	changed = tel->shown.suspended != suspended;
+	if (changed) {
+		u64 now_ns = ktime_get_ns();
+
+		drm_telemetry_tracker_set_asleep(&tel->tracker, suspended, now_ns);
+		tel->shown.suspended = suspended;
+		tel->shown.fresh_until_ns = 0;
+
+		/* In a full queue, this change and the one before it cancel out. */
+		if (tel->shown.num_changes == DRM_TELEMETRY_POWER_QUEUE)
+			tel->shown.num_changes--;
+		else
+			tel->shown.changes_ns[tel->shown.num_changes++] = now_ns;
+	}
+
+	write_sequnlock_irqrestore(&tel->shown.lock, flags);
+
+	return changed;
+}
+
+/* Ends a window, with a reading that is taken before this returns. */
+void drm_telemetry_set_suspended(struct drm_telemetry *tel, bool suspended)
+{
+	guard(mutex)(&tel->lock);
+
+	if (drm_telemetry_queue_change(tel, suspended))
+		drm_telemetry_commit(tel, drm_telemetry_catch_up(tel));
+}
+
+/*
+ * The same for any context. The window ends now, but the reading is taken later,
+ * so this suits only counters that are &drm_telemetry_window.still_asleep.
+ */
+void drm_telemetry_set_suspended_async(struct drm_telemetry *tel, bool suspended)
+{
+	if (drm_telemetry_queue_change(tel, suspended))
+		queue_work(drm_telemetry_wq, &tel->work);
+}
+
+void drm_telemetry_set_freq(struct drm_telemetry *tel, u64 freq_hz)
+{
+	u64 now_ns;
+
+	guard(mutex)(&tel->lock);
+	if (freq_hz == tel->freq_hz && freq_hz == tel->window.freq_hz)
+		return;
+
+	now_ns = drm_telemetry_catch_up(tel);
+	tel->freq_hz = freq_hz;
+	if (freq_hz != tel->window.freq_hz)
+		drm_telemetry_apply(tel, DRM_TELEMETRY_FREQ, now_ns);
+	drm_telemetry_commit(tel, now_ns);
+}
+
+/* @polling_ms stays valid until a call that gives NULL, for "nothing scales", returns. */
+void drm_telemetry_set_scaling(struct drm_telemetry *tel, const unsigned int *polling_ms,
+			       u64 freq_min_hz, u64 freq_max_hz)
+{
+	unsigned long flags;
+
+	mutex_lock(&tel->lock);
+	rcu_assign_pointer(tel->polling_ms, polling_ms);
+	tel->window.governed = polling_ms;
+
+	write_seqlock_irqsave(&tel->shown.lock, flags);
+	tel->shown.info.freq_min_hz = freq_min_hz;
+	tel->shown.info.freq_max_hz = freq_max_hz;
+	write_sequnlock_irqrestore(&tel->shown.lock, flags);
+
+	drm_telemetry_info_changed(tel);
+	drm_telemetry_commit(tel, drm_telemetry_catch_up(tel));
+	mutex_unlock(&tel->lock);
+
+	if (!polling_ms)
+		synchronize_rcu();
+}
+
+static int minor_index(const struct drm_minor *minor)
+{
+	return minor ? minor->index : -1;
+}
+
+/* Show the device in the family. @accel is its accel node, or NULL. */
+void drm_telemetry_add(struct drm_telemetry *tel, const struct drm_minor *accel)
+{
+	struct drm_telemetry_load load;
+	u64 now_ns;
+
+	strscpy(tel->driver, tel->dev->driver->name, sizeof(tel->driver));
+	tel->primary_minor = minor_index(tel->dev->primary);
+	tel->render_minor = minor_index(tel->dev->render);
+	tel->accel_minor = minor_index(accel);
+	WRITE_ONCE(tel->default_period_ms, tel->funcs->period_ms ?: DEFAULT_PERIOD_MS);
+
+	guard(mutex)(&tel->send_lock);
+
+	mutex_lock(&tel->lock);
+	now_ns = drm_telemetry_catch_up(tel);
+	drm_telemetry_read_load(tel, now_ns, &load);
+	drm_telemetry_window_start(&tel->window, &load);
+	WRITE_ONCE(tel->registered, true);
+	drm_telemetry_show(tel, now_ns);
+	mutex_unlock(&tel->lock);
+
+	/* The slot is reserved, so this cannot fail. */
+	xa_store(&drm_telemetry_devices, tel->id, tel, GFP_KERNEL);
+	drm_telemetry_notify_dev(tel, DRM_TELEMETRY_CMD_DEV_ADD_NTF, drm_telemetry_access());
+
+	/* A listener that joins is seen either here or by its walk of the devices. */
+	guard(mutex)(&tel->lock);
+	drm_telemetry_commit(tel, drm_telemetry_catch_up(tel));
+}
+
+/* Take the device out of the family, if it is there. No callback runs after this. */
+void drm_telemetry_remove(struct drm_telemetry *tel)
+{
+	if (!READ_ONCE(tel->registered))
+		return;
+
+	xa_store(&drm_telemetry_devices, tel->id, NULL, GFP_KERNEL);
+
+	/* Wait for the readers in get_regions without holding up the governor. */
+	scoped_guard(mutex, &tel->lock)
+		WRITE_ONCE(tel->registered, false);
+	down_write(&tel->callback_lock);
+	up_write(&tel->callback_lock);
+
+	cancel_work_sync(&tel->work);
+	cancel_delayed_work_sync(&tel->timer);
+
+	guard(mutex)(&tel->send_lock);
+	drm_telemetry_notify_dev(tel, DRM_TELEMETRY_CMD_DEV_DEL_NTF, drm_telemetry_access());
+}
+
+/* Returns an object that is awake and not registered, for drm_telemetry_put(); or an ERR_PTR(). */
+struct drm_telemetry *drm_telemetry_create(struct drm_device *dev,
+					   const struct drm_telemetry_funcs *funcs)
+{
+	struct drm_telemetry *tel __free(kfree) = kzalloc(sizeof(*tel), GFP_KERNEL);
+	char *bus_id __free(kfree) = kstrdup(dev_name(dev->dev), GFP_KERNEL);
+	static u32 next_id;
+	int ret;
+
+	if (!tel || !bus_id)
+		return ERR_PTR(-ENOMEM);
+
+	/* Reserve the id now: drm_dev_register() has no way to unwind that late. */
+	ret = xa_alloc_cyclic(&drm_telemetry_devices, &tel->id, NULL, xa_limit_31b,
+			      &next_id, GFP_KERNEL);
+	if (ret < 0)
+		return ERR_PTR(ret);
+
+	kref_init(&tel->ref);
+	tel->dev = dev;
+	tel->funcs = funcs;
+	tel->bus_id = no_free_ptr(bus_id);
+	drm_telemetry_tracker_init(&tel->tracker);
+	INIT_WORK(&tel->work, drm_telemetry_work);
+	INIT_DELAYED_WORK(&tel->timer, drm_telemetry_work_timed);
+	mutex_init(&tel->send_lock);
+	init_rwsem(&tel->callback_lock);
+	mutex_init(&tel->lock);
+	seqlock_init(&tel->shown.lock);
+
+	return no_free_ptr(tel);
+}

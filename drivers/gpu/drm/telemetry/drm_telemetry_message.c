@@ -1,0 +1,244 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* The messages of Documentation/netlink/specs/drm_telemetry.yaml, and their multicast. */
+
+#include <net/genetlink.h>
+#include <net/net_namespace.h>
+
+#include "drm_telemetry_core.h"
+#include "drm_telemetry_nl.h"
+
+/* Whether the family is registered. Until then it has no groups to look at. */
+bool drm_telemetry_family_live;
+
+static int put_time(struct sk_buff *skb, int attr, u64 value)
+{
+	return value == DRM_TELEMETRY_UNKNOWN ? 0 : nla_put_uint(skb, attr, value);
+}
+
+static int put_nonzero(struct sk_buff *skb, int attr, u64 value)
+{
+	return value ? nla_put_uint(skb, attr, value) : 0;
+}
+
+static int put_minor(struct sk_buff *skb, int attr, int minor)
+{
+	return minor < 0 ? 0 : nla_put_u32(skb, attr, minor);
+}
+
+int drm_telemetry_dev_fill(struct sk_buff *skb, struct drm_telemetry *tel)
+{
+	struct drm_telemetry_info info;
+
+	drm_telemetry_get_info(tel, &info);
+
+	if (nla_put_u32(skb, DRM_TELEMETRY_A_DEV_ID, tel->id) ||
+	    nla_put_string(skb, DRM_TELEMETRY_A_DEV_DRIVER, tel->driver) ||
+	    nla_put_string(skb, DRM_TELEMETRY_A_DEV_BUS_ID, tel->bus_id) ||
+	    put_minor(skb, DRM_TELEMETRY_A_DEV_PRIMARY_MINOR, tel->primary_minor) ||
+	    put_minor(skb, DRM_TELEMETRY_A_DEV_RENDER_MINOR, tel->render_minor) ||
+	    put_minor(skb, DRM_TELEMETRY_A_DEV_ACCEL_MINOR, tel->accel_minor) ||
+	    nla_put_uint(skb, DRM_TELEMETRY_A_DEV_PERIOD_NS, info.period_ns) ||
+	    put_nonzero(skb, DRM_TELEMETRY_A_DEV_FREQ_MIN_HZ, info.freq_min_hz) ||
+	    put_nonzero(skb, DRM_TELEMETRY_A_DEV_FREQ_MAX_HZ, info.freq_max_hz))
+		return -EMSGSIZE;
+
+	return 0;
+}
+
+static int engine_put(struct sk_buff *skb, const struct drm_telemetry_busy_time *engine)
+{
+	struct nlattr *nest = nla_nest_start(skb, DRM_TELEMETRY_A_SAMPLE_ENGINE);
+
+	if (!nest ||
+	    nla_put_string(skb, DRM_TELEMETRY_A_ENGINE_NAME, engine->name) ||
+	    (engine->capacity != 1 &&
+	     nla_put_u32(skb, DRM_TELEMETRY_A_ENGINE_CAPACITY, engine->capacity)) ||
+	    put_time(skb, DRM_TELEMETRY_A_ENGINE_WINDOW_BUSY_NS, engine->window_ns) ||
+	    put_time(skb, DRM_TELEMETRY_A_ENGINE_BUSY_NS, engine->total_ns))
+		return -EMSGSIZE;
+
+	nla_nest_end(skb, nest);
+
+	return 0;
+}
+
+static int region_put(struct sk_buff *skb, const struct drm_telemetry_regions *regions,
+		      unsigned int i)
+{
+	struct nlattr *nest = nla_nest_start(skb, DRM_TELEMETRY_A_SAMPLE_REGION);
+
+	if (!nest ||
+	    nla_put_string(skb, DRM_TELEMETRY_A_REGION_NAME, regions->names[i]) ||
+	    nla_put_uint(skb, DRM_TELEMETRY_A_REGION_USED_BYTES, regions->used_bytes[i]) ||
+	    put_nonzero(skb, DRM_TELEMETRY_A_REGION_TOTAL_BYTES, regions->total_bytes[i]))
+		return -EMSGSIZE;
+
+	nla_nest_end(skb, nest);
+
+	return 0;
+}
+
+static int window_put(struct sk_buff *skb, struct drm_telemetry *tel,
+		      const struct drm_telemetry_sample *s)
+{
+	unsigned int i;
+
+	if (nla_put_u32(skb, DRM_TELEMETRY_A_SAMPLE_ID, tel->id) ||
+	    nla_put_uint(skb, DRM_TELEMETRY_A_SAMPLE_SEQ, s->seq) ||
+	    nla_put_uint(skb, DRM_TELEMETRY_A_SAMPLE_TIMESTAMP_NS, s->timestamp_ns) ||
+	    (s->suspended && nla_put_flag(skb, DRM_TELEMETRY_A_SAMPLE_SUSPENDED)) ||
+	    nla_put_uint(skb, DRM_TELEMETRY_A_SAMPLE_WINDOW_NS, s->window_ns) ||
+	    put_time(skb, DRM_TELEMETRY_A_SAMPLE_WINDOW_BUSY_NS, s->device.window_ns) ||
+	    put_time(skb, DRM_TELEMETRY_A_SAMPLE_BUSY_NS, s->device.total_ns) ||
+	    (s->busy_source &&
+	     nla_put_u32(skb, DRM_TELEMETRY_A_SAMPLE_BUSY_SOURCE, s->busy_source)) ||
+	    nla_put_uint(skb, DRM_TELEMETRY_A_SAMPLE_SUSPENDED_NS, s->suspended_ns) ||
+	    put_time(skb, DRM_TELEMETRY_A_SAMPLE_BUSY_CYCLES, s->busy_cycles) ||
+	    put_nonzero(skb, DRM_TELEMETRY_A_SAMPLE_FREQ_HZ, s->freq_hz) ||
+	    put_nonzero(skb, DRM_TELEMETRY_A_SAMPLE_FREQ_LIMIT_HZ, READ_ONCE(tel->freq_limit_hz)))
+		return -EMSGSIZE;
+
+	for (i = 0; i < s->num_engines; i++)
+		if (engine_put(skb, &s->engines[i]))
+			return -EMSGSIZE;
+
+	return 0;
+}
+
+static noinline_for_stack int regions_put(struct sk_buff *skb, struct drm_telemetry *tel)
+{
+	struct drm_telemetry_regions regions;
+	unsigned int i;
+	int err = 0;
+
+	if (!drm_telemetry_enter(tel))
+		return -ENODEV;
+
+	drm_telemetry_get_regions(tel, &regions);
+	for (i = 0; !err && i < regions.count; i++)
+		err = region_put(skb, &regions, i);
+	drm_telemetry_leave(tel);
+
+	return err;
+}
+
+/* Returns 0, -EMSGSIZE, or -ENODEV if the device has been unregistered. */
+int drm_telemetry_sample_fill(struct sk_buff *skb, struct drm_telemetry *tel,
+			      const struct drm_telemetry_sample *sample)
+{
+	return window_put(skb, tel, sample) ?: regions_put(skb, tel);
+}
+
+/* Netlink keeps one set of groups for all namespaces, and refused sockets count. */
+bool drm_telemetry_has_listeners(unsigned int group)
+{
+	return READ_ONCE(drm_telemetry_family_live) &&
+	       genl_has_listeners(&drm_telemetry_nl_family, &init_net, group);
+}
+
+static int multicast_filter(struct sock *sk, struct sk_buff *skb, void *data)
+{
+	const enum drm_telemetry_access *audience = data;
+
+	return !drm_telemetry_admits_sock(*audience, sk);
+}
+
+/* If the allocation failed, set ENOBUFS on the listeners so that they dump again. */
+static void multicast_net(struct net *net, struct sk_buff *skb, unsigned int group,
+			  enum drm_telemetry_access audience, gfp_t gfp)
+{
+	if (skb)
+		genlmsg_multicast_netns_filtered(&drm_telemetry_nl_family, net, skb, 0, group,
+						 gfp, multicast_filter, &audience);
+	else
+		genl_set_err(&drm_telemetry_nl_family, net, 0, group, -ENOBUFS);
+}
+
+/*
+ * Consumes @skb, which is NULL if it could not be allocated. This is not
+ * genlmsg_multicast_allns(), as one full socket with NETLINK_BROADCAST_ERROR
+ * makes that give up on the remaining namespaces.
+ */
+static void multicast(struct sk_buff *skb, unsigned int group, enum drm_telemetry_access audience)
+{
+	struct net *net;
+
+	if (audience != DRM_TELEMETRY_ACCESS_ALL) {
+		multicast_net(&init_net, skb, group, audience, GFP_KERNEL);
+		return;
+	}
+
+	rcu_read_lock();
+	for_each_net_rcu(net)
+		multicast_net(net, skb ? skb_clone(skb, GFP_ATOMIC) : NULL, group, audience,
+			      GFP_ATOMIC);
+	rcu_read_unlock();
+	consume_skb(skb);
+}
+
+/* Returns NULL if nobody listens, or after telling them that a message was lost. */
+static struct sk_buff *notification_new(u8 cmd, unsigned int group,
+					enum drm_telemetry_access audience)
+{
+	struct sk_buff *skb;
+
+	if (!drm_telemetry_has_listeners(group))
+		return NULL;
+
+	skb = genlmsg_new(GENLMSG_DEFAULT_SIZE, GFP_KERNEL);
+	if (skb)
+		genlmsg_put(skb, 0, 0, &drm_telemetry_nl_family, 0, cmd);
+	else
+		multicast(NULL, group, audience);
+
+	return skb;
+}
+
+/* @err is that of filling the message in. */
+static void notification_send(struct sk_buff *skb, int err, unsigned int group,
+			      enum drm_telemetry_access audience)
+{
+	if (err) {
+		WARN_ON_ONCE(err == -EMSGSIZE);
+		nlmsg_free(skb);
+		return;
+	}
+
+	nlmsg_end(skb, nlmsg_hdr(skb));
+	multicast(skb, group, audience);
+}
+
+void drm_telemetry_notify_dev(struct drm_telemetry *tel, u8 cmd, enum drm_telemetry_access audience)
+{
+	struct sk_buff *skb = notification_new(cmd, DRM_TELEMETRY_NLGRP_MGMT, audience);
+
+	lockdep_assert_held(&tel->send_lock);
+
+	if (skb)
+		notification_send(skb, drm_telemetry_dev_fill(skb, tel), DRM_TELEMETRY_NLGRP_MGMT,
+				  audience);
+}
+
+void drm_telemetry_notify_sample(struct drm_telemetry *tel,
+				 const struct drm_telemetry_sample *sample)
+{
+	enum drm_telemetry_access audience = drm_telemetry_access();
+	struct sk_buff *skb;
+
+	lockdep_assert_held(&tel->send_lock);
+
+	skb = notification_new(DRM_TELEMETRY_CMD_SAMPLE_NTF, DRM_TELEMETRY_NLGRP_SAMPLE, audience);
+	if (skb)
+		notification_send(skb, drm_telemetry_sample_fill(skb, tel, sample),
+				  DRM_TELEMETRY_NLGRP_SAMPLE, audience);
+}
+
+/* A change of the access setting while there is no device to send it for */
+void drm_telemetry_notify_access(enum drm_telemetry_access audience)
+{
+	struct sk_buff *skb = notification_new(DRM_TELEMETRY_CMD_DEV_CHANGE_NTF,
+					       DRM_TELEMETRY_NLGRP_MGMT, audience);
+
+	if (skb)
+		notification_send(skb, 0, DRM_TELEMETRY_NLGRP_MGMT, audience);
+}

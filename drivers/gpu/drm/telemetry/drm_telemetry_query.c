@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * How readers find a device and look at it. Any user can get here, at any
+ * priority, so nothing in this file takes a lock that the governor, runtime PM,
+ * a job or another device's reader waits for.
+ */
+
+#include <linux/cleanup.h>
+#include <linux/export.h>
+#include <linux/rcupdate.h>
+#include <linux/slab.h>
+#include <linux/timekeeping.h>
+
+#include <drm/drm_device.h>
+#include <drm/drm_print.h>
+#include <drm/drm_util.h>
+
+#include "drm_telemetry_core.h"
+
+/* A device's id is reserved for as long as it exists, and leads to it while it is registered. */
+DEFINE_XARRAY_ALLOC1(drm_telemetry_devices);
+
+struct workqueue_struct *drm_telemetry_wq;
+
+/* Get a reference to the first registered device from *@id to @last, and set *@id to its id. */
+struct drm_telemetry *drm_telemetry_find(unsigned long *id, unsigned long last)
+{
+	struct drm_telemetry *tel;
+
+	guard(rcu)();
+	while ((tel = xa_find(&drm_telemetry_devices, id, last, XA_PRESENT))) {
+		if (kref_get_unless_zero(&tel->ref))
+			break;
+		++*id;
+	}
+
+	return tel;
+}
+EXPORT_SYMBOL_FOR_TESTS_ONLY(drm_telemetry_find);
+
+static void drm_telemetry_free(struct kref *ref)
+{
+	struct drm_telemetry *tel = container_of(ref, struct drm_telemetry, ref);
+
+	/* Whoever has a reference may queue these, even after the device has gone. */
+	cancel_work_sync(&tel->work);
+	cancel_delayed_work_sync(&tel->timer);
+
+	xa_erase(&drm_telemetry_devices, tel->id);
+	drm_telemetry_tracker_fini(&tel->tracker);
+	mutex_destroy(&tel->lock);
+	mutex_destroy(&tel->send_lock);
+	kfree(tel->bus_id);
+	kfree_rcu(tel, rcu);
+}
+
+void drm_telemetry_put(struct drm_telemetry *tel)
+{
+	might_sleep();
+	kref_put(&tel->ref, drm_telemetry_free);
+}
+EXPORT_SYMBOL_FOR_TESTS_ONLY(drm_telemetry_put);
+
+/* Keep the device registered until drm_telemetry_leave(). Returns false if it is not. */
+bool drm_telemetry_enter(struct drm_telemetry *tel)
+{
+	if (!down_read_trylock(&tel->callback_lock))
+		return false;
+	if (READ_ONCE(tel->registered))
+		return true;
+
+	up_read(&tel->callback_lock);
+
+	return false;
+}
+
+void drm_telemetry_leave(struct drm_telemetry *tel)
+{
+	up_read(&tel->callback_lock);
+}
+
+/* The caller keeps the device registered for as long as it uses the names. */
+void drm_telemetry_get_regions(struct drm_telemetry *tel, struct drm_telemetry_regions *regions)
+{
+	int err;
+
+	regions->dropped = false;
+	regions->count = 0;
+	if (!tel->funcs->get_regions)
+		return;
+
+	err = tel->funcs->get_regions(tel->dev, regions);
+	if (err && !test_and_set_bit(DRM_TELEMETRY_LOGGED_REGIONS_ERROR, &tel->flags))
+		drm_warn(tel->dev, "telemetry: cannot read regions: %d\n", err);
+	if (regions->dropped && !test_and_set_bit(DRM_TELEMETRY_LOGGED_REGION_DROPPED, &tel->flags))
+		drm_warn(tel->dev, "telemetry: regions: bad name, repeated name or too many entries\n");
+	if (err)
+		regions->count = 0;
+}
+EXPORT_SYMBOL_FOR_TESTS_ONLY(drm_telemetry_get_regions);
+
+/* devfreq tells nobody of a new polling interval, so look each time. */
+u64 drm_telemetry_period(struct drm_telemetry *tel)
+{
+	const unsigned int *polling_ms;
+	unsigned int ms = 0;
+
+	guard(rcu)();
+	polling_ms = rcu_dereference(tel->polling_ms);
+	if (polling_ms)
+		ms = READ_ONCE(*polling_ms);
+
+	return (u64)(ms ?: READ_ONCE(tel->default_period_ms)) * NSEC_PER_MSEC;
+}
+
+void drm_telemetry_get_info(struct drm_telemetry *tel, struct drm_telemetry_info *info)
+{
+	u64 period_ns = drm_telemetry_period(tel);
+	unsigned int seq;
+
+	do {
+		seq = read_seqbegin(&tel->shown.lock);
+		*info = tel->shown.info;
+	} while (read_seqretry(&tel->shown.lock, seq));
+
+	/* The worker tells the listeners. */
+	if (info->period_ns != period_ns)
+		queue_work(drm_telemetry_wq, &tel->work);
+	info->period_ns = period_ns;
+}
+EXPORT_SYMBOL_FOR_TESTS_ONLY(drm_telemetry_get_info);
+
+/* Get the last window, and return whether it is fresh. *@at_ns is when it was the latest. */
+static bool drm_telemetry_look(struct drm_telemetry *tel, struct drm_telemetry_sample *sample,
+			       u64 *at_ns)
+{
+	u64 period_ns = drm_telemetry_period(tel), now_ns;
+	unsigned int seq;
+	bool fresh;
+
+	do {
+		seq = read_seqbegin(&tel->shown.lock);
+		now_ns = ktime_get_ns();
+		fresh = now_ns <= tel->shown.fresh_until_ns &&
+			period_ns == tel->shown.info.period_ns;
+		*at_ns = fresh ? now_ns : tel->shown.at_ns;
+		*sample = tel->shown.sample;
+	} while (read_seqretry(&tel->shown.lock, seq));
+
+	return fresh;
+}
+
+/*
+ * Get the last window, or the sleep so far. If that window is overdue or still
+ * waits to be sent, the worker ends and sends it first. Returns false if the
+ * device has been unregistered.
+ */
+bool drm_telemetry_get_sample(struct drm_telemetry *tel, struct drm_telemetry_sample *sample)
+{
+	u64 at_ns;
+
+	if (!drm_telemetry_look(tel, sample, &at_ns)) {
+		set_bit(DRM_TELEMETRY_QUERY_WAITS, &tel->flags);
+		queue_work(drm_telemetry_wq, &tel->work);
+		flush_work(&tel->work);
+		drm_telemetry_look(tel, sample, &at_ns);
+	}
+
+	if (sample->suspended)
+		drm_telemetry_sample_sleep(sample, at_ns);
+
+	return READ_ONCE(tel->registered);
+}
+EXPORT_SYMBOL_FOR_TESTS_ONLY(drm_telemetry_get_sample);

@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Busy time, for the device and for its engines, from marks of where work begins and ends. */
+
+#include <linux/cleanup.h>
+#include <linux/err.h>
+#include <linux/minmax.h>
+#include <linux/slab.h>
+#include <linux/string.h>
+#include <linux/timekeeping.h>
+
+#include "drm_telemetry_core.h"
+
+static u64 meter_total(const struct drm_telemetry_tracker *t, const struct drm_telemetry_meter *m,
+		       u64 at_ns)
+{
+	lockdep_assert_held(&t->lock);
+
+	/* Callers read the clock before they take the lock, so they can be overtaken. */
+	if (t->asleep || at_ns < m->since_ns)
+		return m->total_ns;
+
+	return m->total_ns + (at_ns - m->since_ns) * min(m->active, m->capacity);
+}
+
+static void meter_settle(const struct drm_telemetry_tracker *t, struct drm_telemetry_meter *m,
+			 u64 at_ns)
+{
+	m->total_ns = meter_total(t, m, at_ns);
+	m->since_ns = max(m->since_ns, at_ns);
+}
+
+static void meter_mark(const struct drm_telemetry_tracker *t, struct drm_telemetry_meter *m,
+		       bool begin, u64 at_ns)
+{
+	meter_settle(t, m, at_ns);
+	if (begin)
+		m->active++;
+	else
+		m->active--;
+}
+
+void drm_telemetry_tracker_init(struct drm_telemetry_tracker *t)
+{
+	spin_lock_init(&t->lock);
+	t->device.capacity = 1;
+	INIT_LIST_HEAD(&t->engines);
+}
+
+void drm_telemetry_tracker_fini(struct drm_telemetry_tracker *t)
+{
+	struct drm_telemetry_engine *engine, *next;
+
+	list_for_each_entry_safe(engine, next, &t->engines, node)
+		kfree(engine);
+}
+
+/* Find the engine @name, or make it. Returns an ERR_PTR() if it cannot be had. */
+struct drm_telemetry_engine *drm_telemetry_tracker_engine(struct drm_telemetry_tracker *t,
+							  const char *name, u32 capacity,
+							  gfp_t gfp)
+{
+	struct drm_telemetry_engine *new __free(kfree) = kzalloc(sizeof(*new), gfp);
+	struct drm_telemetry_engine *engine;
+	unsigned int count = 0;
+
+	if (!drm_telemetry_name_is_valid(name))
+		return ERR_PTR(-EINVAL);
+
+	guard(spinlock_irqsave)(&t->lock);
+	list_for_each_entry(engine, &t->engines, node) {
+		if (!strcmp(engine->name, name))
+			return engine;
+		count++;
+	}
+
+	if (count == DRM_TELEMETRY_MAX_ENTRIES)
+		return ERR_PTR(-ENOSPC);
+	if (!new)
+		return ERR_PTR(-ENOMEM);
+
+	new->tracker = t;
+	new->meter.capacity = capacity ?: 1;
+	strscpy(new->name, name, sizeof(new->name));
+	list_add_tail(&new->node, &t->engines);
+
+	return no_free_ptr(new);
+}
+
+/* One unit of work began or ended at @at_ns: on @engine, or if that is NULL on none. */
+void drm_telemetry_tracker_mark(struct drm_telemetry_tracker *t,
+				struct drm_telemetry_engine *engine, bool begin, u64 at_ns)
+{
+	guard(spinlock_irqsave)(&t->lock);
+
+	if (WARN_ON_ONCE(!begin && (t->device.active == t->level ||
+				    (engine && !engine->meter.active))))
+		return;
+
+	meter_mark(t, &t->device, begin, at_ns);
+	if (engine)
+		meter_mark(t, &engine->meter, begin, at_ns);
+}
+
+static void tracker_set_level(struct drm_telemetry_tracker *t, bool busy, u64 at_ns)
+{
+	if (t->level != busy)
+		meter_mark(t, &t->device, busy, at_ns);
+	t->level = busy;
+}
+
+void drm_telemetry_tracker_set_level(struct drm_telemetry_tracker *t, bool busy)
+{
+	guard(spinlock_irqsave)(&t->lock);
+	tracker_set_level(t, busy, ktime_get_ns());
+}
+
+/* Nothing is gained during a sleep. Marked work outlasts it, but the level does not. */
+void drm_telemetry_tracker_set_asleep(struct drm_telemetry_tracker *t, bool asleep, u64 at_ns)
+{
+	struct drm_telemetry_engine *engine;
+
+	guard(spinlock_irqsave)(&t->lock);
+
+	meter_settle(t, &t->device, at_ns);
+	list_for_each_entry(engine, &t->engines, node)
+		meter_settle(t, &engine->meter, at_ns);
+
+	if (asleep)
+		tracker_set_level(t, false, at_ns);
+	t->asleep = asleep;
+}
+
+void drm_telemetry_tracker_mark_unseen(struct drm_telemetry_tracker *t, bool begin)
+{
+	guard(spinlock_irqsave)(&t->lock);
+
+	t->had_unseen = true;
+	if (begin)
+		t->unseen++;
+	else if (!WARN_ON_ONCE(!t->unseen))
+		t->unseen--;
+}
+
+/* Whether there has been unseen work at any time since the last call */
+bool drm_telemetry_tracker_take_unseen(struct drm_telemetry_tracker *t)
+{
+	bool had_unseen;
+
+	guard(spinlock_irqsave)(&t->lock);
+	had_unseen = t->had_unseen;
+	t->had_unseen = t->unseen;
+
+	return had_unseen;
+}
+
+void drm_telemetry_tracker_read(struct drm_telemetry_tracker *t, struct drm_telemetry_load *load)
+{
+	struct drm_telemetry_engine *engine;
+
+	guard(spinlock_irqsave)(&t->lock);
+
+	load->busy_ns = meter_total(t, &t->device, load->now_ns);
+	list_for_each_entry(engine, &t->engines, node)
+		drm_telemetry_add_engine(load, engine->name, engine->meter.capacity,
+					 meter_total(t, &engine->meter, load->now_ns));
+}

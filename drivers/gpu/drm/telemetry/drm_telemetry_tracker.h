@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+
+#ifndef __DRM_TELEMETRY_TRACKER_H__
+#define __DRM_TELEMETRY_TRACKER_H__
+
+#include <linux/list.h>
+#include <linux/spinlock.h>
+
+#include <drm/drm_telemetry.h>
+
+/* Gains min(active, capacity) nanoseconds in each nanosecond awake */
+struct drm_telemetry_meter {
+	u32 capacity;
+	u32 active;
+	u64 since_ns;
+	u64 total_ns;
+};
+
+struct drm_telemetry_engine {
+	struct drm_telemetry_tracker *tracker;
+	struct list_head node;
+	struct drm_telemetry_meter meter;
+	char name[DRM_TELEMETRY_MAX_NAME + 1];
+};
+
+struct drm_telemetry_tracker {
+	spinlock_t lock;	/* for the rest, and the engines; taken from interrupts */
+	bool asleep;
+	bool level;		/* counts as one of device.active */
+	bool had_unseen;	/* at some time since the last reading */
+	unsigned int unseen;
+	struct drm_telemetry_meter device;
+	struct list_head engines;
+};
+
+void drm_telemetry_tracker_init(struct drm_telemetry_tracker *t);
+void drm_telemetry_tracker_fini(struct drm_telemetry_tracker *t);
+struct drm_telemetry_engine *drm_telemetry_tracker_engine(struct drm_telemetry_tracker *t,
+							  const char *name, u32 capacity,
+							  gfp_t gfp);
+
+/* These work in any context. */
+void drm_telemetry_tracker_mark(struct drm_telemetry_tracker *t,
+				struct drm_telemetry_engine *engine, bool begin, u64 at_ns);
+void drm_telemetry_tracker_set_level(struct drm_telemetry_tracker *t, bool busy);
+void drm_telemetry_tracker_set_asleep(struct drm_telemetry_tracker *t, bool asleep, u64 at_ns);
+void drm_telemetry_tracker_mark_unseen(struct drm_telemetry_tracker *t, bool begin);
+bool drm_telemetry_tracker_take_unseen(struct drm_telemetry_tracker *t);
+void drm_telemetry_tracker_read(struct drm_telemetry_tracker *t, struct drm_telemetry_load *load);
+
+#endif /* __DRM_TELEMETRY_TRACKER_H__ */
