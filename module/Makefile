@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+#
+# make [KDIR=HEADERS] [O=DIR]   build DIR/drm_telemetry.ko; other variables go on to kbuild
+# make source [O=DIR]           only put all that kbuild needs in DIR, as DKMS wants it
+#
+# kbuild writes beside its sources, and most of ours are the series' own files.
+# So they are copied into one directory first.
+
+top := $(abspath ..)
+KDIR ?= /lib/modules/$(shell uname -r)/build
+O ?= $(top)/build/module
+
+core := $(top)/drivers/gpu/drm/telemetry
+series_only := $(addprefix $(core)/drm_telemetry_,busy.c devfreq.c drv.% files.% gem.c)
+sources := Kbuild $(wildcard *.[ch]) $(filter-out $(series_only),$(wildcard $(core)/*.[ch]))
+
+# O means something else to kbuild.
+MAKEOVERRIDES := $(filter-out O=%,$(MAKEOVERRIDES))
+unexport O
+
+.PHONY: module source
+module: source
+	$(MAKE) -C '$(KDIR)' M='$(abspath $(O))' modules
+
+source:
+	@install -CDm644 -t '$(O)' $(sources)
+	@install -CDm644 -t '$(O)/compat' $(wildcard compat/*.h)
+	@install -CDm644 -t '$(O)/compat/linux' $(wildcard compat/linux/*.h)
+	@install -CDm644 -t '$(O)/include/drm' $(top)/include/drm/drm_telemetry.h
+	@install -CDm644 -t '$(O)/include/uapi/drm' $(top)/include/uapi/drm/drm_telemetry.h

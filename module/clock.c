@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * The ends of windows, the clock and its limit, from a GPU's devfreq device. Its
+ * busy time is not used: a GPU that sleeps within each interval is never sampled.
+ */
+
+#include <linux/cleanup.h>
+#include <linux/devfreq.h>
+#include <linux/slab.h>
+#include <linux/string.h>
+
+#include "compat/interface.h"
+#include "drm_telemetry_scaling.h"
+#include "gpu.h"
+
+struct clock {
+	struct list_head node;			/* in clocks */
+	struct gpu *gpu;
+	struct drm_telemetry_scaling scaling;
+	struct notifier_block nb;
+	unsigned long busy_time, total_time;	/* what the governor last read */
+};
+
+/*
+ * For the list and for gpu.clock. devfreq holds its own lock while it takes its
+ * class's, under which we take this one. So never take devfreq's under it.
+ */
+static DEFINE_MUTEX(clocks_lock);
+static LIST_HEAD(clocks);
+
+/*
+ * This comes under devfreq's lock, after the governor has read the driver and before
+ * the clock changes: the place of drm_telemetry_window_end() in a patched driver. It
+ * also comes when no governor has read anything, and then no window has ended.
+ */
+static int clock_notify(struct notifier_block *nb, unsigned long stage, void *data)
+{
+	struct clock *clock = container_of(nb, struct clock, nb);
+	struct devfreq *devfreq = clock->scaling.devfreq;
+	const struct devfreq_dev_status *status = &devfreq->last_status;
+
+	if (stage != DEVFREQ_PRECHANGE)
+		return NOTIFY_DONE;
+
+	if (current_work() == &devfreq->work.work || status->busy_time != clock->busy_time ||
+	    status->total_time != clock->total_time)
+		drm_telemetry_governor_ran(clock->gpu->tel);
+
+	clock->busy_time = status->busy_time;
+	clock->total_time = status->total_time;
+
+	return NOTIFY_OK;
+}
+
+static void clock_free(struct clock *clock)
+{
+	struct devfreq *devfreq = clock->scaling.devfreq;
+
+	lockdep_assert_held(&clocks_lock);
+
+	devfreq_unregister_notifier(devfreq, &clock->nb, DEVFREQ_TRANSITION_NOTIFIER);
+	drm_telemetry_scaling_detach(&clock->scaling);
+	put_device(&devfreq->dev);
+	clock->gpu->clock = NULL;
+	list_del(&clock->node);
+	kfree(clock);
+}
+
+/* Our reference must go now: until its release, the driver cannot add another devfreq. */
+static void devfreq_removed(INTERFACE_PARAMS(dev))
+{
+	struct clock *clock, *next;
+
+	guard(mutex)(&clocks_lock);
+	list_for_each_entry_safe(clock, next, &clocks, node)
+		if (&clock->scaling.devfreq->dev == dev)
+			clock_free(clock);
+}
+
+static struct class_interface interface = { .remove_dev = devfreq_removed };
+
+/* The class is not exported, so it is learnt from the first such device. */
+static int class_watch(const struct device *dev)
+{
+	int ret;
+
+	if (interface.class)
+		return 0;
+
+	interface.class = dev->class;
+	ret = class_interface_register(&interface);
+	if (ret)
+		interface.class = NULL;
+
+	return ret;
+}
+
+/* Takes over the reference to @devfreq if it succeeds. */
+static int clock_start(struct gpu *gpu, struct devfreq *devfreq)
+{
+	struct clock *clock __free(kfree) = kzalloc(sizeof(*clock), GFP_KERNEL);
+	int ret;
+
+	if (!clock)
+		return -ENOMEM;
+
+	/* devfreq_add_device() registers the device first, and sets the governor last. */
+	scoped_guard(mutex, &devfreq->lock) {
+		if (!devfreq->governor)
+			return -EAGAIN;
+		clock->busy_time = devfreq->last_status.busy_time;
+		clock->total_time = devfreq->last_status.total_time;
+	}
+
+	ret = class_watch(&devfreq->dev) ?:
+	      drm_telemetry_scaling_attach(&clock->scaling, gpu->tel, devfreq);
+	if (ret)
+		return ret;
+
+	clock->gpu = gpu;
+	clock->nb.notifier_call = clock_notify;
+	ret = devfreq_register_notifier(devfreq, &clock->nb, DEVFREQ_TRANSITION_NOTIFIER);
+	if (ret) {
+		drm_telemetry_scaling_detach(&clock->scaling);
+		return ret;
+	}
+
+	guard(mutex)(&clocks_lock);
+	list_add(&clock->node, &clocks);
+	gpu->clock = no_free_ptr(clock);
+
+	return 0;
+}
+
+static int take_devfreq(struct device *child, void *data)
+{
+	struct device **found = data;
+
+	if (!child->class || strcmp(child->class->name, "devfreq"))
+		return 0;
+
+	*found = get_device(child);
+
+	return 1;
+}
+
+/* Follow @core's devfreq if it has one, and return whether the GPU now has a clock. */
+bool clock_scan(struct gpu *gpu, struct device *core)
+{
+	struct device *dev = NULL;
+
+	scoped_guard(mutex, &clocks_lock)
+		if (gpu->clock)
+			return true;
+
+	device_for_each_child(core, &dev, take_devfreq);
+	if (dev && !clock_start(gpu, container_of(dev, struct devfreq, dev)))
+		return true;
+
+	put_device(dev);
+
+	return false;
+}
+
+void clock_stop(struct gpu *gpu)
+{
+	guard(mutex)(&clocks_lock);
+	if (gpu->clock)
+		clock_free(gpu->clock);
+}
+
+void clock_exit(void)
+{
+	if (interface.class)
+		class_interface_unregister(&interface);
+}

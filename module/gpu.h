@@ -1,0 +1,149 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * The core's adapter for a kernel that knows nothing of it. Each source of
+ * figures has a file, with functions to start and stop it for one GPU. gpu.c
+ * puts them together, and hotplug.c tells that which devices there are.
+ *
+ * Lock order: a class's or a bus's lock, gpus_lock, devfreq->lock, the core's.
+ * Probes take only gpu.lock and the core's spinlocks.
+ */
+
+#ifndef GPU_H
+#define GPU_H
+
+#include <linux/kprobes.h>
+#include <linux/rculist.h>
+
+#include <drm/drm_device.h>
+
+#include "drm_telemetry_core.h"
+#include "table.h"
+
+#define MAX_CORES		4
+#define MAX_SHARED_SCHEDS	3
+
+struct clock;
+struct pmu_engines;
+struct ttm_device;
+
+struct gpu {
+	struct list_head node;		/* in gpus */
+	struct drm_device *drm;		/* holds a reference */
+	const struct driver_row *row;
+	struct drm_telemetry *tel;
+	struct drm_telemetry_funcs funcs;
+	bool shown;			/* it is in the family */
+
+	/* The devices that run its jobs and sleep. They are compared, never followed. */
+	const struct device *cores[MAX_CORES];
+
+	spinlock_t lock;		/* for this group; taken from interrupts */
+	unsigned long awake_cores;
+	struct list_head jobs;
+	struct {
+		const void *sched;
+		struct drm_telemetry_engine *engine;
+	} shared[MAX_SHARED_SCHEDS];
+
+	bool saw_job;
+	struct drm_telemetry_engine *engines[MAX_RULES];	/* for each rule */
+
+	unsigned long unseen_flags;
+	unsigned long pushbuf_jiffies;
+	struct kprobe pushbuf_probe;
+	struct delayed_work kfd_poll;
+
+	struct clock *clock;
+	struct pmu_engines *pmu;
+	struct ttm_device *bdev;
+
+	/* The last count of GEM bytes, and until when it will do */
+	atomic64_t gem_bytes;
+	atomic64_t gem_until_ns;
+};
+
+/* Probes walk the list under RCU. */
+extern struct list_head gpus;
+
+#define for_each_gpu(gpu)	list_for_each_entry_rcu((gpu), &gpus, node)
+
+/* gpu.c */
+void gpu_attach(struct drm_device *drm);
+void gpu_detach(struct device *parent, struct drm_device *drm);
+void gpu_unbinding(struct device *parent);
+void gpus_rescan(void);
+void gpus_rescan_soon(void);
+void gpus_exit(void);
+
+/* hotplug.c */
+int hotplug_init(void);
+void hotplug_exit(void);
+
+/* family.c, or family_polled.c */
+int family_register(void);
+void family_unregister(void);
+
+/* param.c */
+int param_init(void);
+
+/* hook.c */
+struct hook {
+	const char *name;
+	void *probe;
+	struct tracepoint *tracepoint;	/* while attached */
+};
+
+bool hook_kernel(struct hook *hook);
+bool hook_module(struct hook *hook, struct module *module);
+struct tracepoint *hook_find_in_module(const struct hook *hook, struct module *module);
+void hook_remove(struct hook *hook);
+
+/* jobs.c */
+int jobs_init(void (*first_job)(void));
+void jobs_exit(void);
+int jobs_start(struct gpu *gpu);
+void jobs_stop(struct gpu *gpu);
+void jobs_read(struct gpu *gpu, struct drm_telemetry_load *load);
+
+/* unseen.c */
+void unseen_start(struct gpu *gpu);
+void unseen_stop(struct gpu *gpu);
+void unseen_note(struct gpu *gpu);
+void unseen_fenceless_job(struct gpu *gpu);
+void unseen_check(struct gpu *gpu);
+
+/* memory.c */
+bool memory_start(struct gpu *gpu);
+void memory_read(struct gpu *gpu, struct drm_telemetry_regions *regions);
+
+#ifdef CONFIG_PM
+int power_init(void);
+void power_exit(void);
+void power_scan(struct gpu *gpu, struct device *const *cores);
+#else
+static inline int power_init(void) { return 0; }
+static inline void power_exit(void) {}
+static inline void power_scan(struct gpu *gpu, struct device *const *cores) {}
+#endif
+
+#ifdef CONFIG_PM_DEVFREQ
+void clock_exit(void);
+bool clock_scan(struct gpu *gpu, struct device *core);
+void clock_stop(struct gpu *gpu);
+#else
+static inline void clock_exit(void) {}
+static inline bool clock_scan(struct gpu *gpu, struct device *core) { return false; }
+static inline void clock_stop(struct gpu *gpu) {}
+#endif
+
+#ifdef CONFIG_PERF_EVENTS
+void pmu_start(struct gpu *gpu);
+void pmu_stop(struct gpu *gpu);
+void pmu_read(struct gpu *gpu, struct drm_telemetry_load *load);
+#else
+static inline void pmu_start(struct gpu *gpu) {}
+static inline void pmu_stop(struct gpu *gpu) {}
+static inline void pmu_read(struct gpu *gpu, struct drm_telemetry_load *load) {}
+#endif
+
+#endif

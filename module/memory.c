@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Memory regions, from TTM's managers or from a walk of the GEM objects. */
+
+#include <linux/cleanup.h>
+#include <linux/slab.h>
+#include <linux/timekeeping.h>
+
+#include <drm/drm_gem.h>
+#include <drm/drm_vma_manager.h>
+#include <drm/ttm/ttm_device.h>
+#include <drm/ttm/ttm_placement.h>
+#include <drm/ttm/ttm_resource.h>
+
+#include "gpu.h"
+
+/* A walk blocks allocation, so a long one is repeated only after so many times its length. */
+#define LONG_WALK_OBJECTS	256
+#define WALK_REST_FACTOR	50
+
+/*
+ * Nothing leads from a DRM device to its TTM device, but each driver embeds that in
+ * its own structure. So look through that allocation for the place where three
+ * pointers are what ttm_device_init() made them. This needs no buffer to exist, and
+ * finds nothing in a driver that was built against another TTM than our headers'.
+ */
+static struct ttm_device *find_ttm_device(const struct drm_device *drm, void *allocation)
+{
+	size_t size = allocation ? ksize(allocation) : 0, offset;
+
+	for (offset = 0; offset + sizeof(struct ttm_device) <= size;
+	     offset += __alignof__(struct ttm_device)) {
+		struct ttm_device *bdev = allocation + offset;
+
+		/* ksize() includes the allocator's padding, which KASAN objects to. */
+		if (READ_ONCE_NOCHECK(bdev->man_drv[TTM_PL_SYSTEM]) == &bdev->sysman &&
+		    READ_ONCE_NOCHECK(bdev->vma_manager) == drm->vma_offset_manager &&
+		    READ_ONCE_NOCHECK(bdev->dev_mapping) == drm->anon_inode->i_mapping)
+			return bdev;
+	}
+
+	return NULL;
+}
+
+/* As drm_telemetry_add_ttm_region(), which would make us depend on ttm.ko */
+static void read_ttm_region(struct ttm_device *bdev, const struct ttm_region *region,
+			    struct drm_telemetry_regions *regions)
+{
+	struct ttm_resource_manager *man = READ_ONCE(bdev->man_drv[region->mem_type]);
+	u64 used_bytes;
+
+	if (!man || !ttm_resource_manager_used(man))
+		return;
+
+	scoped_guard(spinlock, &bdev->lru_lock)
+		used_bytes = man->usage;
+
+	drm_telemetry_add_region(regions, region->name, used_bytes,
+				 man->size << (region->sized_in_pages ? PAGE_SHIFT : 0));
+}
+
+/* As in the series, this is the size of the objects that have a shmem file: no imports. */
+static u64 count_gem_bytes(struct gpu *gpu)
+{
+	struct drm_vma_offset_manager *offsets = gpu->drm->vma_offset_manager;
+	u64 start_ns = ktime_get_ns(), bytes = 0;
+	unsigned int objects = 0;
+	struct drm_mm_node *node;
+
+	if (start_ns < atomic64_read_acquire(&gpu->gem_until_ns))
+		return atomic64_read(&gpu->gem_bytes);
+
+	drm_vma_offset_lock_lookup(offsets);
+	drm_mm_for_each_node(node, &offsets->vm_addr_space_mm) {
+		const struct drm_gem_object *obj = container_of(node, typeof(*obj), vma_node.vm_node);
+
+		if (obj->filp)
+			bytes += obj->size;
+		objects++;
+	}
+	drm_vma_offset_unlock_lookup(offsets);
+
+	if (objects >= LONG_WALK_OBJECTS) {
+		atomic64_set(&gpu->gem_bytes, bytes);
+		atomic64_set_release(&gpu->gem_until_ns,
+				     start_ns + min_t(u64, NSEC_PER_SEC,
+						      (ktime_get_ns() - start_ns) * WALK_REST_FACTOR));
+	}
+
+	return bytes;
+}
+
+void memory_read(struct gpu *gpu, struct drm_telemetry_regions *regions)
+{
+	const struct driver_row *row = gpu->row;
+	unsigned int i;
+
+	if (row->gem_offsets)
+		drm_telemetry_add_region(regions, "memory", count_gem_bytes(gpu), 0);
+
+	for (i = 0; i < ARRAY_SIZE(row->regions) && row->regions[i].name; i++)
+		read_ttm_region(gpu->bdev, &row->regions[i], regions);
+}
+
+/* Returns whether there is anything for memory_read(). */
+bool memory_start(struct gpu *gpu)
+{
+	struct drm_device *drm = gpu->drm;
+
+	if (!drm->vma_offset_manager)
+		return false;
+
+	if (gpu->row->regions[0].name)
+		gpu->bdev = find_ttm_device(drm, gpu->row->ttm_in_private ? drm->dev_private :
+						 drm->managed.final_kfree);
+
+	return gpu->bdev || gpu->row->gem_offsets;
+}

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Runtime PM, watched through its tracepoints. We hold no reference and are in no
+ * device's resume path, so nothing is woken or kept awake.
+ */
+
+#include <linux/cleanup.h>
+#include <linux/device.h>
+#include <linux/pm_runtime.h>
+
+#include "gpu.h"
+
+/* A GPU sleeps when all its cores do. */
+static void set_core_awake(struct gpu *gpu, unsigned int core, bool awake)
+{
+	guard(spinlock_irqsave)(&gpu->lock);
+	assign_bit(core, &gpu->awake_cores, awake);
+	drm_telemetry_set_suspended_async(gpu->tel, !gpu->awake_cores);
+}
+
+/* Called for every device in the system, under its power.lock */
+static void probe_status(void *unused, struct device *dev, enum rpm_status status)
+{
+	struct gpu *gpu;
+	unsigned int i;
+
+	/* A job that waits for a resume is not running, so that time is still asleep. */
+	if (status != RPM_ACTIVE && status != RPM_SUSPENDED)
+		return;
+
+	guard(rcu)();
+	for_each_gpu(gpu)
+		for (i = 0; i < MAX_CORES; i++)
+			if (READ_ONCE(gpu->cores[i]) == dev)
+				set_core_awake(gpu, i, status == RPM_ACTIVE);
+}
+
+/* A device that does not use runtime PM has the status "suspended" from birth. */
+static enum rpm_status status_of(const struct device *dev)
+{
+	return dev->power.disable_depth ? RPM_ACTIVE : dev->power.runtime_status;
+}
+
+/* The end of each attempt to suspend or resume, for kernels without the tracepoint above */
+static void probe_return(void *unused, struct device *dev, unsigned long ip, int ret)
+{
+	if (!dev->power.disable_depth)
+		probe_status(NULL, dev, dev->power.runtime_status);
+}
+
+static struct hook status_hook = { "rpm_status", probe_status };
+static struct hook return_hook = { "rpm_return_int", probe_return };
+
+/* @cores are those of gpu.cores. */
+void power_scan(struct gpu *gpu, struct device *const *cores)
+{
+	unsigned int i;
+
+	for (i = 0; i < MAX_CORES; i++) {
+		enum rpm_status status;
+
+		if (!cores[i]) {
+			/* With no core at all, there is nothing that could be asleep. */
+			set_core_awake(gpu, i, i == 0);
+			continue;
+		}
+
+		guard(spinlock_irq)(&cores[i]->power.lock);
+		status = status_of(cores[i]);
+		set_core_awake(gpu, i, status == RPM_ACTIVE || status == RPM_SUSPENDING);
+	}
+}
+
+int __init power_init(void)
+{
+	if (hook_kernel(&status_hook) || hook_kernel(&return_hook))
+		return 0;
+
+	pr_err(KBUILD_MODNAME ": cannot attach to runtime PM's tracepoints\n");
+
+	return -EOPNOTSUPP;
+}
+
+void power_exit(void)
+{
+	hook_remove(&status_hook);
+	hook_remove(&return_hook);
+}
