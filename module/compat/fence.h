@@ -16,12 +16,16 @@ static inline const void *dma_fence_spinlock(struct dma_fence *fence)
 #ifdef HAVE_FENCE_NAMES
 static inline const char *fence_driver(struct dma_fence *fence)
 {
-	return rcu_dereference(dma_fence_driver_name(fence));
+	const char __rcu *name = dma_fence_driver_name(fence);
+
+	return rcu_dereference(name);
 }
 
 static inline const char *fence_timeline(struct dma_fence *fence)
 {
-	return rcu_dereference(dma_fence_timeline_name(fence));
+	const char __rcu *name = dma_fence_timeline_name(fence);
+
+	return rcu_dereference(name);
 }
 #else
 static inline const char *fence_driver(struct dma_fence *fence)
