@@ -4,6 +4,7 @@ export KERNEL KERNEL_SRC SKIP SANITIZE SERIES_DIR
 
 .PHONY: help demo demo-top test stress bench fuzz lint series check-series generate promises
 .PHONY: programs deb static clean
+.PHONY: install uninstall
 
 help: ## this list
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
@@ -18,6 +19,12 @@ demo: ## boot the kernel, and watch a simulated GPU beside a real qxl
 
 demo-top: ## the same in drmtelem top, with clients
 	@tests/vm/run --tty --qemu '-device qxl' -- scripts/demo top
+
+install: ## as root: install the programs and, through DKMS, the module
+	@scripts/install $(if $(findstring command,$(origin O)),'$(abspath $(O))')
+
+uninstall: ## as root: take them off again
+	@scripts/uninstall
 
 test: ## run KUnit and Bats in the booted kernels
 	@tests/run

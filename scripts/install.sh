@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash disable=SC2034
+# What scripts/install and scripts/uninstall share.
+
+# shellcheck source=scripts/lib.sh
+. "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
+
+umask 022
+
+version=$(sed -n 's|^VERSION := ||p' "$top/tools/drmtelem/Makefile")
+loaded=/sys/module/drm_telemetry
+
+have() {
+	command -v "$1" >/dev/null
+}
+
+# need_root TARGET
+need_root() {
+	((EUID == 0)) || die "this needs root: run 'sudo make $1'," \
+		"or 'make -C tools/drmtelem $1 PREFIX=DIR' for the programs alone"
+}
+
+systemd_runs() {
+	[[ -d /run/systemd/system ]]
+}
+
+# As a kernel upgrade will run it: with none of our make's variables, and asking nothing
+run_dkms() {
+	env -i PATH="$PATH" DEBIAN_FRONTEND=noninteractive dkms "$@" </dev/null
+}
+
+# quietly COMMAND...: show its output only if it fails.
+quietly() {
+	local output
+
+	output=$("$@" 2>&1) && return 0
+	echo "$output" >&2
+	return 1
+}
+
+# The versions that scripts/install gave to DKMS. They end in the time of the install,
+# which tells them from a package's, and from a checkout that is kept in /usr/src.
+dkms_versions() {
+	local conf
+
+	for conf in /usr/src/drmtelem-*+*/dkms.conf; do
+		[[ ! $conf =~ drmtelem-([0-9.]+\+[0-9]{14})/ ]] || echo "${BASH_REMATCH[1]}"
+	done
+}
+
+# remove_version VERSION: from every kernel, from DKMS and from /usr/src
+remove_version() {
+	[[ ! $(run_dkms status "drmtelem/$1" 2>/dev/null) ]] ||
+		quietly run_dkms remove "drmtelem/$1" --all ||
+		die "DKMS could not remove drmtelem/$1"
+	rm -r "/usr/src/drmtelem-$1"
+}
+
+# Call this once the module's file is replaced or gone: any client loads it again.
+unload_module() {
+	local error
+
+	[[ -d $loaded ]] || return 0
+	error=$(rmmod drm_telemetry 2>&1) ||
+		die "the files are done, but the old module stays until you reboot: $error"
+}
