@@ -47,6 +47,11 @@ open_lists() {
 	apt_get -qq update >&2 || say "some package lists are out of date; trying with them"
 }
 
+# Let others update the lists.
+close_lists() {
+	exec 8>&-
+}
+
 use_host_sources() {
 	command -v apt-get >/dev/null ||
 		die "this needs apt-get, to fetch Debian's or Ubuntu's packages"
