@@ -2,8 +2,8 @@
 
 export KERNEL KERNEL_SRC SKIP SANITIZE SERIES_DIR
 
-.PHONY: help demo demo-top test stress bench fuzz lint series check-series generate promises
-.PHONY: programs deb static clean
+.PHONY: help demo demo-patched demo-top test stress bench fuzz lint series check-series
+.PHONY: check-arm generate promises programs deb static clean
 .PHONY: install uninstall
 
 help: ## this list
@@ -14,10 +14,13 @@ help: ## this list
 	@echo "SKIP='msm v3d'     optional patches to leave out; see patches/series"
 	@echo 'SANITIZE=1         build the programs with ASan and UBSan'
 
-demo: ## boot the kernel, and watch a simulated GPU beside a real qxl
+demo: ## boot Debian's kernel with the module, and watch glmark2 beside a simulated GPU
+	@tests/vm/run --stock --gl --only-drmtelem -- scripts/demo-stock
+
+demo-patched: ## build the patched kernel, and watch a simulated GPU beside a real qxl
 	@tests/vm/run --qemu '-device qxl' -- scripts/demo watch
 
-demo-top: ## the same in drmtelem top, with clients
+demo-top: ## the patched kernel in drmtelem top, with clients
 	@tests/vm/run --tty --qemu '-device qxl' -- scripts/demo top
 
 install: ## as root: install the programs and, through DKMS, the module
@@ -47,6 +50,10 @@ series: ## write the kernel patches for git am to SERIES_DIR
 
 check-series: ## check each patch, and build them for arm64 and arm
 	@scripts/check-series
+
+check-arm: ## boot Debian's arm64 and armhf kernels with the module, and read a known load
+	@scripts/install-packages boot arm
+	@bats --print-output-on-failure tests/vm/arm.bats
 
 generate: ## remake the uAPI header and the policy from the netlink spec
 	@scripts/generate

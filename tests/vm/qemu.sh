@@ -35,7 +35,8 @@ check_console() {
 supervise() {
 	local timeout=$1 stdout=$2 stderr=$3 others=("${children[@]}") vm out err heard
 
-	"${@:4}" </dev/null >&2 &
+	# virglrenderer always announces itself.
+	"${@:4}" </dev/null &> >(grep --line-buffered -vE '^(gl_version|GLSL feature level) ' >&2) &
 	vm=$!
 	tail -c +1 -s 0.1 -f --pid="$vm" "$stdout" &
 	out=$!
