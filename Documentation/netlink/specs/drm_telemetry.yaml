@@ -185,7 +185,9 @@ attribute-sets:
         name: busy-source
         doc: >-
           How the busy times of this window were measured. Absent if the
-          driver does not say, or if there are none.
+          driver does not say, or has none to give. If it is there and they are
+          not, the load is unknown for now: there is work that the driver
+          cannot count.
         type: u32
         enum: busy-source
       -

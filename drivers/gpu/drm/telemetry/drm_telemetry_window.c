@@ -135,7 +135,7 @@ static void window_close(struct drm_telemetry_window *w, const struct drm_teleme
 		w->end_freq_hz = 0;
 	}
 	w->end_ns = load->now_ns;
-	w->busy_source = load->busy_source;
+	w->busy_source = w->device.known || load->num_engines ? load->busy_source : 0;
 
 	account_close(w, &w->device);
 	for (i = 0; i < w->num_engines; i++)
@@ -255,17 +255,13 @@ bool drm_telemetry_window_take(struct drm_telemetry_window *w,
 	sample->freq_hz = w->end_freq_hz;
 	sample->suspended = w->suspended;
 	sample->suspended_ns = w->suspended_ns;
+	sample->busy_source = w->busy_source;
 	account_get(&w->device, &sample->device);
 
 	sample->num_engines = 0;
 	for (i = 0; i < w->num_engines; i++)
 		if (w->engines[i].end_total_ns != DRM_TELEMETRY_UNKNOWN)
 			account_get(&w->engines[i], &sample->engines[sample->num_engines++]);
-
-	if (sample->num_engines || sample->device.total_ns != DRM_TELEMETRY_UNKNOWN)
-		sample->busy_source = w->busy_source;
-	else
-		sample->busy_source = 0;
 
 	w->unsent = false;
 
@@ -283,7 +279,9 @@ void drm_telemetry_sample_sleep(struct drm_telemetry_sample *sample, u64 now_ns)
 	sample->suspended_ns += sample->window_ns;
 	sample->freq_hz = 0;
 
-	if (sample->device.total_ns != DRM_TELEMETRY_UNKNOWN)
+	/* A sleep is idle even if unseen work came before it, and left no totals. */
+	if (sample->device.total_ns != DRM_TELEMETRY_UNKNOWN ||
+	    (sample->busy_source && !sample->num_engines))
 		sample->device.window_ns = 0;
 	for (i = 0; i < sample->num_engines; i++)
 		sample->engines[i].window_ns = 0;

@@ -283,7 +283,6 @@ static void expect_no_load(struct kunit *test, const struct drm_telemetry_sample
 	KUNIT_EXPECT_EQ(test, s->device.window_ns, DRM_TELEMETRY_UNKNOWN);
 	KUNIT_EXPECT_EQ(test, s->device.total_ns, DRM_TELEMETRY_UNKNOWN);
 	KUNIT_EXPECT_EQ(test, s->num_engines, 0);
-	KUNIT_EXPECT_EQ(test, s->busy_source, 0);
 }
 
 static void a_window_with_any_unseen_work_has_no_load(struct kunit *test)
@@ -295,7 +294,9 @@ static void a_window_with_any_unseen_work_has_no_load(struct kunit *test)
 	drm = registered(test);
 
 	drm_telemetry_unseen_get(drm);
-	expect_no_load(test, next_window(test));
+	s = next_window(test);
+	expect_no_load(test, s);
+	KUNIT_EXPECT_EQ(test, s->busy_source, DRM_TELEMETRY_BUSY_SOURCE_JOBS);
 	drm_telemetry_unseen_put(drm);
 
 	s = next_window(test);
@@ -312,6 +313,18 @@ static void a_window_with_any_unseen_work_has_no_load(struct kunit *test)
 	expect_no_load(test, query(test));
 }
 
+static void a_sleep_after_unseen_work_is_idle(struct kunit *test)
+{
+	struct drm_device *drm = registered(test);
+
+	drm_telemetry_unseen_get(drm);
+	drm_telemetry_unseen_put(drm);
+	drm_telemetry_suspend(drm);
+
+	KUNIT_EXPECT_EQ(test, query(test)->device.window_ns, 0);
+	KUNIT_EXPECT_EQ(test, query(test)->device.total_ns, DRM_TELEMETRY_UNKNOWN);
+}
+
 static void a_device_can_have_callbacks_and_a_period_of_its_own(struct kunit *test)
 {
 	static const struct drm_telemetry_funcs funcs = { .period_ms = 7 };
@@ -323,6 +336,7 @@ static void a_device_can_have_callbacks_and_a_period_of_its_own(struct kunit *te
 
 	KUNIT_EXPECT_EQ(test, info.period_ns, 7 * NSEC_PER_MSEC);
 	expect_no_load(test, query(test));
+	KUNIT_EXPECT_EQ(test, f->sample.busy_source, 0);
 	KUNIT_EXPECT_EQ(test, atomic_read(&f->readings), 0);
 }
 
@@ -436,6 +450,7 @@ static struct kunit_case device_tests[] = {
 	KUNIT_CASE(an_engine_gains_up_to_its_capacity_and_the_device_the_union),
 	KUNIT_CASE(an_engine_with_a_bad_name_is_refused),
 	KUNIT_CASE(a_window_with_any_unseen_work_has_no_load),
+	KUNIT_CASE(a_sleep_after_unseen_work_is_idle),
 	KUNIT_CASE(a_device_can_have_callbacks_and_a_period_of_its_own),
 	KUNIT_CASE(a_query_of_a_fresh_window_takes_no_lock),
 	KUNIT_CASE(a_query_leaves_an_overdue_window_to_the_worker),
