@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* rejoin TIMES: join the group of samples and leave it again, so many times. */
+
+#include <stdlib.h>
+
+#include "wire.h"
+
+int main(int argc, char **argv)
+{
+	struct wire_ids ids;
+	int fd;
+
+	if (argc != 2)
+		errx(2, "usage: rejoin TIMES");
+
+	ids = wire_resolve();
+	fd = wire_open(0);
+	for (unsigned long left = strtoul(argv[1], NULL, 10); left; left--) {
+		wire_option(fd, SOL_NETLINK, NETLINK_ADD_MEMBERSHIP, ids.sample);
+		wire_option(fd, SOL_NETLINK, NETLINK_DROP_MEMBERSHIP, ids.sample);
+	}
+
+	return 0;
+}
