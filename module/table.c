@@ -60,7 +60,10 @@ static const struct driver_row rows[] = {
 		.rules = { { "gp", "gp" }, { "pp", "pp" } },
 		.gem_offsets = true,
 	}, {
-		/* msm_ringbuffer_new() and msm_gem_vm_create(). The parent may be the display. */
+		/*
+		 * msm_ringbuffer_new() and msm_gem_vm_create(). The parent may be the
+		 * display. On 6.1 an object gets its offset only when it is mapped.
+		 */
 		.name = "msm", JOBS,
 		.rules = { { "ring", "gpu" }, { "msm-vm-bind" } },
 		.core_driver = "adreno",

@@ -1,0 +1,193 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck disable=SC2016
+# The rows of the module's table, against the simulator under each driver's names
+# and against stand-ins for what else those drivers have.
+
+load ../guest/helpers
+
+setup() {
+	sim_setup
+	modprobe drm_telemetry
+}
+
+teardown() {
+	local module
+
+	sim_teardown
+	[[ ! -e /sys/devices/platform/standin_i915/driver ]] || unbind_i915
+	for module in /sys/module/standin_*; do
+		rmmod "${module##*/}"
+	done
+}
+
+unbind_i915() {
+	echo standin_i915 >/sys/bus/platform/drivers/standin_i915/unbind
+}
+
+# last_line FILTER FILE: whether jq's FILTER is true of the last line
+last_line() {
+	tail -n 1 "$2" | jq -e "$1" &>/dev/null
+}
+
+# The names are those in the drivers' source. "-" is the whole device alone, and
+# "idle" is work that is not the GPU's.
+schedulers() {
+	cat <<-EOF
+		amdgpu gfx_0.0.0 gfx jobs
+		amdgpu comp_1.2.1 compute jobs
+		amdgpu sdma1 dma jobs
+		amdgpu page0 dma jobs
+		amdgpu vcn_dec_0 dec jobs
+		amdgpu vcn_enc_0.1 enc jobs
+		amdgpu vcn_unified_0 enc jobs
+		amdgpu vce1 enc jobs
+		amdgpu uvd_enc0 enc_1 jobs
+		amdgpu uvd dec jobs
+		amdgpu jpeg_dec jpeg jobs
+		amdgpu vpe vpe jobs
+		amdxdna_accel_driver amdxdna_js - queued
+		ethosu 4a900000.npu - jobs
+		etnaviv 38000000.gpu - jobs
+		lima gp gp jobs
+		lima pp pp jobs
+		msm ring1 gpu jobs
+		panfrost fragment fragment jobs
+		panfrost vertex-tiler vertex-tiler jobs
+		panfrost pan_js@panfrost-js-0 fragment jobs
+		panfrost pan_js@panfrost-js-1 vertex-tiler jobs
+		panthor panthor-queue-4-1-0 panthor queued
+		panthor panthor-vm-bind idle queued
+		powervr pvr-queue - queued
+		rocket fdab0000.npu - jobs
+		v3d v3d_bin bin jobs
+		v3d v3d_render render jobs
+		v3d v3d_tfu tfu jobs
+		v3d v3d_csd csd jobs
+		v3d v3d_cache_clean cache_clean jobs
+		v3d v3d_cpu idle jobs
+		xe rcs7 rcs queued
+		xe bcs0 bcs queued
+		xe vcs12 vcs queued
+		xe vecs3 vecs queued
+		xe ccs5 ccs queued
+	EOF
+}
+
+# Plug in a device for each of those, and print what it should report.
+plug_schedulers() (
+	trap - DEBUG # Bats's, which costs more than the commands
+	n=0 dirs=()
+	while read -r _ scheduler _; do
+		dirs+=("$SIM/gpu$n" "$SIM/gpu$((n++))/engines/$scheduler")
+	done < <(schedulers)
+	mkdir "${dirs[@]}"
+
+	n=0
+	while read -r driver scheduler engine source; do
+		sim_set gpu$n source=none driver_name="$driver" period_us=250000 \
+			"engines/$scheduler/job_us=50000" enabled=1
+		read -r bus <"$SIM/gpu$((n++))/bus_id"
+		echo "\"$bus $driver $engine $source\""
+	done < <(schedulers)
+)
+
+# bats test_tags=plain
+@test "each driver's schedulers count for the engine that its fdinfo names, and for no other" {
+	plug_schedulers >wanted
+
+	run -0 drmtelem watch --json --interval 2s -n 1
+	check 'map([.bus_id, .driver,
+			if .window_busy_ns == 0 then "idle"
+			else .engines | map_values(select(.window_busy_ns > 0)) | keys[0] // "-", keys[1:][] end,
+			.busy_source] | join(" ")) | (. - $wanted), ($wanted - .) | if . == [] then true else . end
+	' '' --slurpfile wanted wanted
+}
+
+@test "an idle GPU reads 0 only where its driver cannot have work out of sight" {
+	for driver in lima amdxdna_accel_driver nouveau msm; do
+		sim_add $driver source=none driver_name=$driver
+	done
+
+	# This nouveau has no ioctl to watch, and this msm no Adreno.
+	run -0 drmtelem get --json
+	check 'map({ (.driver): .load_percent }) | add ==
+		{ lima: 0, amdxdna_accel_driver: null, nouveau: null, msm: null }'
+}
+
+@test "under ROCm amdgpu's load is unknown, and it comes back afterwards" {
+	modprobe standin_kfd
+	running=/sys/module/standin_kfd/parameters/running
+	sim_add gpu source=none driver_name=amdgpu
+	watch_to all
+	wait_until last_line '.load_percent == 0' all
+
+	echo 1 >$running
+	more_windows 4 all
+	check '.[-3:] | all(.load_percent == null and .engines == {} and .busy_source == "jobs")' all
+
+	echo 0 >$running
+	wait_until last_line '.load_percent == 0 and .engines.compute.load_percent == 0' all
+}
+
+@test "under nouveau's old GL driver the load is unknown; its memory is found without a buffer" {
+	modprobe standin_nouveau
+	watch_to all
+	wait_until last_line '.load_percent == 0' all
+	check 'all(.regions == { vram: { used_bytes: 12345, total_bytes: (1024 * 4096) } })' all
+
+	echo 1 >/sys/module/standin_nouveau/parameters/pushbuf
+	more_windows 4 all
+	check 'samples | (map(.load_percent == 0) | rindex(true)) as $last |
+		.[$last + 1:] | length >= 3, all(.load_percent == null)' all
+}
+
+@test "after a job without a fence, xe's load is unknown for as long as the device is open" {
+	sim_add gpu source=counter driver_name=xe
+	exec {node}<"/dev/dri/$(sim_card gpu)"
+	watch_to all {node}<&-
+	wait_until last_line '.load_percent == 0' all
+
+	echo null >"$(sim_sysfs gpu)/job_fault"
+	sim_set gpu job_us=1000
+	wait_until last_line '.load_percent == null' all
+	sim_set gpu job_us=0
+	more_windows 4 all
+	last_line '.load_percent == null' all
+
+	exec {node}<&-
+	wait_until last_line '.load_percent == 0' all
+}
+
+@test "a device with several cores sleeps only while all of them do" {
+	# As in rocket, the DRM device comes before its cores.
+	sim_add npu source=none driver_name=rocket
+	modprobe standin_cores
+	watch_to all
+	wait_until last_line '.suspended' all
+
+	echo on >/sys/devices/platform/rocket.0/power/control
+	echo on >/sys/devices/platform/rocket.1/power/control
+	echo auto >/sys/devices/platform/rocket.0/power/control
+	wait_until reads suspended /sys/devices/platform/rocket.0/power/runtime_status
+	more_windows 3 all
+	check '.[-2:] | all(.suspended == false and .load_percent == 0)' all
+
+	echo auto >/sys/devices/platform/rocket.1/power/control
+	wait_until last_line '.suspended' all
+}
+
+@test "i915's engines come from its PMU, under either name, and let go of it before it goes" {
+	for discrete in 0 1; do
+		modprobe standin_i915 discrete=$discrete
+		run -0 drmtelem watch --json --interval 2s -n 1
+		check '.[0] | .busy_ns == null, .busy_source == "counter", .regions == {},
+			(.engines | keys_unsorted == ["render", "copy", "video", "video-enhance"],
+				map(.capacity) == [1, 1, 2, 1], .copy.load_percent == 0,
+				(.render.load_percent | near(50; 5)), (.video.load_percent | near(37.5; 5)),
+				(.["video-enhance"].load_percent | near(25; 5)))'
+
+		# The stand-in warns if an event is still open, which ends the run.
+		unbind_i915
+		rmmod standin_i915
+	done
+}
