@@ -4,15 +4,28 @@
 
 load helpers
 
+# The module has no files, and refuses perfmon where the kernel cannot filter a multicast.
+what_applies() {
+	if [[ ! $MODULE ]]; then
+		cat
+	elif [[ $KERNEL == 6.1 ]]; then
+		sed -E 's/( +[a-z_]+){2}$//; s/^perfmon root.*/perfmon refused/; /^perfmon [^r]/d'
+	else
+		sed -E 's/( +[a-z_]+){2}$//'
+	fi
+}
+
+# bats test_tags=module,short
 @test "each setting admits exactly whom it should, on every way in" {
 	reads host "$ACCESS"
 	sim_add gpu regions/vram/total_bytes=1048576
 	mkdir "$SIM/spare"
+	files=()
+	[[ $MODULE ]] || files=("/sys/class/drm/$(sim_card gpu)/memstat/vram/used_mb"
+		"/sys/kernel/debug/dri/$(sim_bus gpu)/gpu_load")
 
-	run -0 access-table "$SIM/spare/enabled" \
-		"/sys/class/drm/$(sim_card gpu)/memstat/vram/used_mb" \
-		"/sys/kernel/debug/dri/$(sim_bus gpu)/gpu_load"
-	diff -b - <(echo "$output") <<-EOF
+	run -0 access-table "$ACCESS" "$SIM/spare/enabled" "${files[@]}"
+	what_applies <<-EOF | diff -b - <(echo "$output")
 		setting who         query dump mgmt sample memstat gpu_load
 		perfmon root        yes   yes  yes  yes    yes     yes
 		perfmon user        no    no   no   no     no      no
@@ -32,6 +45,7 @@ load helpers
 	EOF
 }
 
+# bats test_tags=module
 @test "the setting takes only its three values, and only from root" {
 	run ! bash -c "echo everybody >$ACCESS"
 	[[ $output == *'Invalid argument' ]]

@@ -6,11 +6,17 @@
 bats_require_minimum_version 1.5.0
 
 SIM=/sys/kernel/config/drm-telemetry-sim
-ACCESS=/sys/module/drm/parameters/telemetry_access
+# Not empty if the kernel lacks the family, which drm_telemetry.ko then provides
+MODULE=${STOCK:-}${NO_FAMILY:-}
+ACCESS=/sys/module/drm${MODULE:+_telemetry}/parameters/telemetry_access
+# With jobs so long that a ring of real ones outlasts a stall of the host
+# shellcheck disable=SC2034
+SATURATED=(job_us=1000000 period_us=1000000)
 spawned=()
 
 sim_setup() {
 	[[ -d $SIM ]] || modprobe drm_telemetry_sim
+	[[ ! $MODULE || -e $ACCESS ]] || modprobe drm_telemetry
 	cd "$BATS_TEST_TMPDIR" || return
 }
 
@@ -21,7 +27,7 @@ sim_teardown() {
 		kill -KILL "${spawned[@]}" 2>/dev/null || true
 		wait "${spawned[@]}" 2>/dev/null || true
 	fi
-	[[ ! -e $ACCESS ]] || echo host >$ACCESS
+	[[ ! -e $ACCESS ]] || echo host >"$ACCESS"
 
 	shopt -s nullglob
 	dirs=("$SIM"/*/{engines,regions}/*/ "$SIM"/*/)
@@ -187,12 +193,16 @@ has_windows() {
 		((BASH_REMATCH[1] > $2))
 }
 
+# Set $now to the time on the samples' clock. The third line is "now at ... nsecs".
+read_clock() {
+	{ read -r && read -r && read -r _ _ now _; } </proc/timer_list
+}
+
 # more_windows N FILE: wait until FILE has so many that end from now on. To count
 # new lines would not do: a reader that has fallen behind still has old ones to write.
 more_windows() {
 	local now
 
-	# The third line is "now at ... nsecs", on the samples' clock.
-	{ read -r && read -r && read -r _ _ now _; } </proc/timer_list
+	read_clock
 	wait_until has_windows "$1" "$now" "$2"
 }

@@ -6,9 +6,11 @@ load helpers
 
 teardown() {
 	sim_teardown
-	[[ ! -d /sys/module/qxl ]] || rmmod qxl
+	# qxl leaves its interrupt handler behind, which a distribution's kernel can still call.
+	[[ $MODULE || ! -d /sys/module/qxl ]] || rmmod qxl
 }
 
+# bats test_tags=module,short
 @test "a shared buffer is counted once, by the device that exports it" {
 	sim_add exporter
 	sim_add importer
@@ -22,7 +24,14 @@ teardown() {
 	check '. == [0, 0]'
 }
 
+# On the module qxl stays loaded, so this has to be the last test of a run.
+# bats test_tags=module
 @test "qxl reports what TTM's own debugfs does, and VRAM rises by a buffer's size" {
+	# Debian's kernel would draw its console there, with buffers that come and go.
+	if [[ ${STOCK:-} ]]; then
+		modprobe drm_kms_helper
+		echo 0 >/sys/module/drm_kms_helper/parameters/fbdev_emulation
+	fi
 	modprobe qxl
 	cards=(/sys/bus/pci/drivers/qxl/*/drm/card*)
 	card=${cards[0]##*/}

@@ -10,6 +10,7 @@ amount() {
 	if [[ ${STRESS:-} ]]; then n=$2; else n=$1; fi
 }
 
+# bats test_tags=module,no-family
 @test "replugging races with dumps, queries, subscribers and readers of the files" {
 	sim_add steady job_us=4000
 	echo 500 >"$(sim_devfreq steady)/polling_interval"
@@ -22,6 +23,7 @@ amount() {
 	check '.[0] | .added == $n, .removed == $n, .dumps > 0, .samples > 0' '' --argjson n "$n"
 }
 
+# bats test_tags=module
 @test "windows tile through a suspend and a resume every millisecond" {
 	sim_add gpu job_us=200 period_us=1000 autosuspend_ms=0
 	amount 100 1500
@@ -30,6 +32,7 @@ amount() {
 	check '.[0] | .sleeps > 10, .samples > .sleeps'
 }
 
+# bats test_tags=no-family
 @test "governor, polling interval, limits and access all change while windows tile" {
 	sim_add gpu job_cycles=3000000
 	devfreq=$(sim_devfreq gpu)
@@ -46,8 +49,9 @@ amount() {
 	check 'length == 2, all(.writes >= 11 * $n), all(.samples > 10)' counts --argjson n "$n"
 }
 
+# bats test_tags=no-family
 @test "windows tile across a system suspend, after which each device is as it was" {
-	sim_add busy job_us=10000
+	sim_add busy "${SATURATED[@]}"
 	sim_add idle source=counter autosuspend_ms=0
 	echo devices >/sys/power/pm_test
 	echo 0 >/sys/module/suspend/parameters/pm_test_delay

@@ -8,6 +8,9 @@ def pairs: [range(1; length) as $i | .[$i - 1:$i + 1]];
 
 def near($want; $within): type == "number" and (. - $want | fabs) <= $within;
 
+# The values in order, with each run of equal ones as one
+def runs: .[:1] + (pairs | map(select(.[0] != .[1])[1]));
+
 # The load in percent between the first sample and the last
 def duty: 100 * (.[-1].busy_ns - .[0].busy_ns) / (.[-1].timestamp_ns - .[0].timestamp_ns);
 

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck disable=SC2016
 # The window rules, on the simulator under the kernel's own governors.
+# tests/stock/helpers.bash explains the tags.
 
 load helpers
 load tracing
@@ -10,16 +11,17 @@ teardown() {
 	sim_teardown
 }
 
+# bats test_tags=module
 @test "watch has the tracepoint's windows, each with the frequency that it ran at" {
-	sim_add gpu
+	sim_add gpu period_us=100000
 	# Long enough that no stall of the host passes for a change of governor.
 	echo 300 >"$(sim_devfreq gpu)/polling_interval"
 	trace_start devfreq:devfreq_monitor
 	watch_to all
 	more_windows 2 all
-	sim_set gpu job_us=10000
+	sim_set gpu job_us=100000
 	more_windows 3 all
-	sim_set gpu job_us=1000
+	sim_set gpu job_us=10000
 	more_windows 4 all
 	kill "$!"
 	governor_decisions >decisions
@@ -39,8 +41,9 @@ teardown() {
 	check '.[1:] | tiles' all
 }
 
+# bats test_tags=no-family
 @test "busy cycles follow the frequency" {
-	sim_add gpu job_us=10000
+	sim_add gpu "${SATURATED[@]}"
 	devfreq=$(sim_devfreq gpu)
 	echo userspace >"$devfreq/governor"
 	watch_to all
@@ -58,8 +61,9 @@ teardown() {
 	' all
 }
 
+# bats test_tags=module,short
 @test "a new frequency limit ends a window at once, which only the devfreq hook can do" {
-	sim_add gpu job_us=10000
+	sim_add gpu "${SATURATED[@]}"
 	devfreq=$(sim_devfreq gpu)
 	# So that 400 MHz can come only from the limit, start at the top.
 	wait_until reads 1000000000 "$devfreq/cur_freq"
@@ -106,6 +110,7 @@ teardown() {
 			length > 5, all(.[1].window_busy_ns == 0))'
 }
 
+# bats test_tags=no-family
 @test "windows go on tiling while the governor changes" {
 	sim_add gpu job_us=4000
 	devfreq=$(sim_devfreq gpu)
@@ -117,6 +122,7 @@ teardown() {
 	check 'tiles, (map(.freq_hz) | contains([2e8, 1e9]))' all
 }
 
+# bats test_tags=module
 @test "the timer runs only while somebody listens, however they come and go" {
 	sim_add gpu source=counter job_us=5000
 	watch_to first
@@ -136,21 +142,23 @@ teardown() {
 	nap 1
 	echo >"$TRACING/trace"
 	nap 1
-	run -1 grep drm_telemetry "$TRACING/trace"
+	run -1 grep -P 'drm_telemetry(?!_sim)' "$TRACING/trace"
 
 	run -0 drmtelem watch --json -n 3
 	check tiles
 }
 
+# bats test_tags=module
 @test "devfreq's windows cost no work item while nobody listens" {
 	sim_add gpu job_us=5000
 	nap 1
 	trace_start workqueue:workqueue_queue_work
 	wait_until grep -q devfreq_monitor "$TRACING/trace"
 	nap 0.5
-	run -1 grep drm_telemetry "$TRACING/trace"
+	run -1 grep -P 'drm_telemetry(?!_sim)' "$TRACING/trace"
 }
 
+# bats test_tags=module
 @test "a sleeping device stays asleep, and sends nothing, while it is looked at" {
 	sim_add gpu job_us=10000 autosuspend_ms=0
 	power=$(sim_sysfs gpu)/power
@@ -164,7 +172,7 @@ teardown() {
 	# A new limit makes the governor look, even now.
 	echo 400000000 >"$(sim_devfreq gpu)/max_freq"
 	drmtelem get --json >gets
-	read -r <"/sys/kernel/debug/dri/$(sim_bus gpu)/gpu_load"
+	[[ $MODULE ]] || read -r <"/sys/kernel/debug/dri/$(sim_bus gpu)/gpu_load"
 	drmtelem get --json >>gets
 
 	reads "$active" "$power/runtime_active_time"
@@ -199,4 +207,77 @@ teardown() {
 	done
 	check 'tiles, any(.load_percent == 100), any(.load_percent == 0),
 		all(.engines.render | .load_percent >= 0 and .load_percent <= 100)' all
+}
+
+LUMPY=(driver_name=lumpy lumpy=1 period_us=200000 job_us=200000 engines/render/job_us=200000)
+JITTERY=(driver_name=jittery jitter_ns=10000000 engines/render/job_us=0)
+
+# check_totals FILE COUNT: of so many devices, each lumpy one was busy throughout, but
+# for the job that it has yet to book, and each jittery one never.
+check_totals() {
+	check 'group_by(.bus_id) | length == $n, (.[] | .[0].driver as $driver |
+		(., map(.busy_ns = .engines.render.busy_ns)) |
+		(.[-1].timestamp_ns - .[0].timestamp_ns) as $span |
+		$span > 1e9,
+		(pairs | all(.[1].busy_ns - .[0].busy_ns <= .[1].timestamp_ns - .[0].timestamp_ns)),
+		if $driver == "lumpy" then .[-1].busy_ns - .[0].busy_ns >= $span - 200e6
+		else all(.busy_ns == 0) end)' "$1" --argjson n "$2"
+}
+
+@test "a listener's totals are right for a counter that books jobs late, and for one that dips" {
+	for ms in 20 50 300; do
+		sim_add lumpy$ms "${LUMPY[@]}"
+		sim_add jittery$ms "${JITTERY[@]}"
+		echo $ms >"$(sim_devfreq lumpy$ms)/polling_interval"
+		echo $ms >"$(sim_devfreq jittery$ms)/polling_interval"
+	done
+
+	drmtelem watch --json --duration 3s >all
+	check_totals all 6
+}
+
+@test "so are the totals of a client that only queries, however often" {
+	sim_add lumpy source=counter "${LUMPY[@]}"
+	sim_add jittery source=counter "${JITTERY[@]}"
+
+	for pause in 0.01 0.01 0.01 0.01 0.01 0.01 0.3 0.3 1.2 0.01; do
+		drmtelem get --json
+		nap $pause
+	done >gets
+	check_totals gets 2
+}
+
+@test "an engine that appears in front of another leaves that one's total alone" {
+	sim_add gpu engines/front/{hidden=1,job_us=0} engines/back/job_us=10000
+	watch_to all
+	more_windows 2 all
+	sim_set gpu engines/front/hidden=0
+	more_windows 3 all
+
+	check '(map(.engines | keys) | runs == [["back"], ["back", "front"]]),
+		(map(. + .engines.back) | tiles, duty == 100),
+		.[-1].engines.front.busy_ns == 0' all
+}
+
+@test "while a driver has work that it cannot see, its load is unknown and never 0" {
+	sim_add gpu engines/render/job_us=0
+	watch_to all
+	sim_set gpu unseen=1
+	more_windows 3 all
+	drmtelem get --json >gets
+	sim_set gpu unseen=0
+	more_windows 3 all
+
+	check 'map(.load_percent), map(.engines.render.load_percent) | runs == [0, null, 0]' all
+	check '.[0] | .load_percent == null, .busy_ns == null, .freq_hz == 2e8' gets
+}
+
+@test "each window says how its busy time was got, if the driver does" {
+	sim_add gpu
+	watch_to all
+	for source in jobs queued sampled unknown; do
+		sim_set gpu busy_source=$source
+		more_windows 2 all
+	done
+	check 'map(.busy_source) | runs == ["counter", "jobs", "queued", "sampled", null]' all
 }

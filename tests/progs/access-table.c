@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * access-table ENABLED MEMSTAT GPU_LOAD: print what each kind of user can read
- * under each value of drm.telemetry_access. ENABLED is the file of a simulated
- * device to plug in and out; the other two are files of one that stays.
+ * access-table PARAMETER ENABLED [MEMSTAT GPU_LOAD]: print what each kind of user
+ * can read under each value of telemetry_access, whose file is PARAMETER. ENABLED is
+ * the file of a simulated device to plug in and out; the other two are files of one
+ * that stays.
  */
 
 #include <grp.h>
@@ -17,7 +18,6 @@
 
 #include "wire.h"
 
-#define ACCESS "/sys/module/drm/parameters/telemetry_access"
 #define NOBODY 65534
 
 enum { ROOT, USER, PERFMON, USERNS_ROOT, OTHER_NETNS, IDENTITIES };
@@ -115,8 +115,10 @@ static void attempt_as(int identity, struct attempt *attempt)
 	fd = wire_open(0);
 	attempt->query = ask(fd, false);
 	attempt->dump = ask(fd, true);
-	attempt->memstat = read_file(open(memstat, O_RDONLY));
-	attempt->gpu_load = read_file(gpu_load);
+	if (memstat) {
+		attempt->memstat = read_file(open(memstat, O_RDONLY));
+		attempt->gpu_load = read_file(gpu_load);
+	}
 	attempt->mgmt = wire_open(ids.mgmt);
 	attempt->sample = wire_open(ids.sample);
 	_exit(0);
@@ -154,12 +156,13 @@ int main(int argc, char **argv)
 					PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	int fd, s, i;
 
-	if (argc != 4)
-		errx(2, "usage: access-table ENABLED MEMSTAT GPU_LOAD");
+	if (argc != 3 && argc != 5)
+		errx(2, "usage: access-table PARAMETER ENABLED [MEMSTAT GPU_LOAD]");
 
 	/* debugfs is root's, so what is tried is a descriptor that root hands on. */
-	memstat = argv[2];
-	gpu_load = open(argv[3], O_RDONLY);
+	memstat = argv[3];
+	if (memstat)
+		gpu_load = open(argv[4], O_RDONLY);
 	must(gpu_load < 0 || attempts == MAP_FAILED, "set-up");
 
 	ids = wire_resolve();
@@ -167,20 +170,27 @@ int main(int argc, char **argv)
 	wire_send(fd, ids.family, DRM_TELEMETRY_CMD_DEV_GET, NLM_F_DUMP, NULL, 0);
 	must(wire_reply(fd, &buf, note_id, NULL), "dump");
 
-	puts("setting who query dump mgmt sample memstat gpu_load");
+	printf("setting who query dump mgmt sample%s\n", memstat ? " memstat gpu_load" : "");
 	for (s = 0; s < 3; s++) {
-		must(write_setting(ACCESS, settings[s]), settings[s]);
+		if (write_setting(argv[1], settings[s])) {
+			printf("%s refused\n", settings[s]);
+			continue;
+		}
+
 		for (i = 0; i < IDENTITIES; i++)
 			attempt_as(i, &attempts[i]);
 
-		must(write_setting(argv[1], "1") || write_setting(argv[1], "0"), "replug");
+		must(write_setting(argv[2], "1") || write_setting(argv[2], "0"), "replug");
 		await_samples();
 
 		for (i = 0; i < IDENTITIES; i++) {
 			const struct attempt *a = &attempts[i];
 
-			printf("%s %s %s %s %s %s %s %s\n", settings[s], identities[i], a->query,
-			       a->dump, heard(a->mgmt), heard(a->sample), a->memstat, a->gpu_load);
+			printf("%s %s %s %s %s %s", settings[s], identities[i], a->query, a->dump,
+			       heard(a->mgmt), heard(a->sample));
+			if (memstat)
+				printf(" %s %s", a->memstat, a->gpu_load);
+			putchar('\n');
 		}
 	}
 

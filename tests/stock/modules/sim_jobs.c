@@ -46,6 +46,10 @@ void sim_driver_complete(struct drm_driver *driver)
 	compat_driver_init(driver);
 }
 
+void sim_hide_from_core(struct drm_device *drm)
+{
+}
+
 /* The governor sees the work of all the queues, as it does in real drivers. */
 u64 sim_work_busy(struct sim_device *sim, unsigned int queue, u64 now_ns)
 {

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* A GPU without hardware. See Documentation/gpu/drm-telemetry-sim.rst. */
 
-#include <linux/debugfs.h>
 #include <linux/delay.h>
 #include <linux/dma-mapping.h>
 #include <linux/module.h>
@@ -9,7 +8,6 @@
 #include <linux/pm_runtime.h>
 
 #include <drm/drm_gem_shmem_helper.h>
-#include <drm/drm_ioctl.h>
 #include <drm/drm_managed.h>
 
 #include "sim_drv.h"
@@ -50,28 +48,14 @@ void sim_reconfigure(struct platform_device *pdev, const struct sim_config *conf
 	pm_runtime_set_autosuspend_delay(&pdev->dev, config->autosuspend_ms);
 }
 
-static int sim_remove_minor(struct device *child, void *dri)
+/*
+ * DRM would leave the minors' files behind, for the next device to fail on, and
+ * the freed device on its list for SysRq.
+ */
+static void sim_release_late(struct drm_device *drm, void *unused)
 {
-	char name[12];
-
-	if (MAJOR(child->devt) == DRM_MAJOR) {
-		snprintf(name, sizeof(name), "%u", MINOR(child->devt));
-		debugfs_lookup_and_remove(name, dri);
-	}
-	if (child->devt)
-		device_del(child);
-
-	return 0;
-}
-
-/* DRM leaves these files behind, and the next device with that minor would fail on them. */
-static void sim_remove_minors(struct drm_device *drm, void *unused)
-{
-	struct dentry *dri = debugfs_lookup("dri", NULL);
-
-	device_for_each_child(drm->dev, dri, sim_remove_minor);
-	if (!IS_ERR(dri))
-		dput(dri);
+	sim_hide_from_core(drm);
+	drm_dev_unregister(drm);
 }
 
 /* As amdgpu's probe can, fail without a call of drm_dev_unregister(). */
@@ -79,7 +63,7 @@ static int sim_fail_late(struct sim_device *sim)
 {
 	msleep(LATE_FAILURE_MS);
 
-	return drmm_add_action_or_reset(&sim->drm, sim_remove_minors, NULL) ?: -ENODEV;
+	return drmm_add_action_or_reset(&sim->drm, sim_release_late, NULL) ?: -ENODEV;
 }
 
 static void sim_unplug(void *drm)

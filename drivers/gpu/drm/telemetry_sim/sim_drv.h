@@ -81,6 +81,7 @@ int sim_power_init(struct sim_device *sim);
 
 /* sim_telemetry.c */
 void sim_driver_complete(struct drm_driver *driver);
+void sim_hide_from_core(struct drm_device *drm);
 
 /*
  * sim_work.c. sim_work_start() takes over the runtime PM reference of

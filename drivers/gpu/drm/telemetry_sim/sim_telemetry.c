@@ -40,6 +40,7 @@ static int sim_get_load(struct drm_device *drm, struct drm_telemetry_load *load)
 
 	spin_lock(&sim->lock);
 
+	load->busy_source = sim->config.busy_source;
 	if (sim->config.source != SIM_SOURCE_NONE)
 		load->busy_ns = sim_counter(sim, SIM_DEVICE_QUEUE, load->now_ns);
 
@@ -93,4 +94,10 @@ static const struct drm_telemetry_funcs sim_telemetry = {
 void sim_driver_complete(struct drm_driver *driver)
 {
 	driver->telemetry = &sim_telemetry;
+}
+
+/* So that the core has to notice for itself that the device has been released */
+void sim_hide_from_core(struct drm_device *drm)
+{
+	drm->telemetry = NULL;
 }

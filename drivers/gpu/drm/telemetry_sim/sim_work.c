@@ -67,6 +67,12 @@ void sim_work_reconfigure(struct sim_device *sim)
 			sim_queue_restart(q, now_ns, period_ns, job_ns, sim_capacity(sim, i));
 	}
 
+	if (sim->config.unseen && !sim->work->unseen)
+		drm_telemetry_unseen_get(&sim->drm);
+	else if (!sim->config.unseen && sim->work->unseen)
+		drm_telemetry_unseen_put(&sim->drm);
+	sim->work->unseen = sim->config.unseen;
+
 	wake_up_process(sim->work->power_thread);
 }
 

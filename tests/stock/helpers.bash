@@ -1,0 +1,91 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash disable=SC2034
+# For the suites of drm_telemetry.ko, in which the simulator runs real jobs and makes
+# no telemetry calls. Tags, here and in tests/guest, say where a test runs on the module:
+#
+#   module     on Debian's 6.12
+#   short      on its 6.1 and 7.3
+#   no-family  on our debug kernel without the family, which has all the governors
+
+load ../guest/helpers
+
+# The module sees a job start a moment before the driver does, and the debug kernel
+# makes that moment ten times as long. Jobs have to be long beside it.
+JOB_US=100000 JOBS=15
+[[ ! ${NO_FAMILY:-} ]] || JOB_US=400000 JOBS=8
+FRAMES=("job_us=$JOB_US" "period_us=$((JOB_US * 3 / 2))")
+
+# A query keeps the module in use while it lasts.
+unload() {
+	wait_until rmmod drm_telemetry
+}
+
+# counted NAME KEY LEAST: whether the driver's own count has reached so much
+counted() {
+	local bus counts
+
+	read -r bus <"$SIM/$1/bus_id"
+	read -r counts <"/sys/devices/platform/$bus/counts"
+	[[ $counts =~ \"$2\":([0-9]+) ]] && ((BASH_REMATCH[1] >= $3))
+}
+
+has_no_jobs() {
+	! counted "$1" pending 1
+}
+
+# go_idle NAME...: stop the jobs of each device and its engines, and wait for the last.
+go_idle() {
+	local name file
+
+	for name; do
+		for file in "$SIM/$name"/{.,engines/*}/job_us; do
+			[[ ! -e $file ]] || echo 0 >"$file"
+		done
+	done
+	for name; do
+		wait_until has_no_jobs "$name"
+	done
+}
+
+# own_counts: each device's figures by the driver's own count, as lines of JSON
+own_counts() {
+	local file counts
+
+	for file in /sys/devices/platform/drm_telemetry_sim.*/counts; do
+		read -r counts <"$file"
+		file=${file%/*}
+		echo "{\"bus_id\":\"${file##*/}\",${counts#\{}"
+	done
+}
+
+# queried_since NS: set $samples, and say whether each of them ends later.
+queried_since() {
+	local line
+
+	samples=$(drmtelem get --json) || return
+	while read -r line; do
+		[[ $line =~ \"timestamp_ns\":([0-9]+), ]] && ((BASH_REMATCH[1] > $1)) || return
+	done <<<"$samples"
+}
+
+# query_now: a sample of each device that takes in all that has happened so far
+query_now() {
+	local now samples
+
+	read_clock
+	wait_until queried_since "$now" && echo "$samples"
+}
+
+# check_busy SAMPLES OWN_COUNTS: from the first line of each file to the last, the busy
+# time of each device and of each of its engines is within 2% of the driver's own.
+check_busy() {
+	# shellcheck disable=SC2016
+	check 'def steps: group_by(.bus_id) | map(
+			map({ device: .busy_ns } + (.engines | map_values(.busy_ns))) |
+			.[0] as $first | .[-1] | with_entries(.value -= $first[.key]));
+		[(samples | steps), ($own | steps)] | transpose[] | . as [$got, $want] |
+		if ($got | keys) == ($want | keys) and $want.device > 0 and
+			($want | to_entries | all(.value as $ns | $got[.key] | near($ns; $ns / 50)))
+		then true else { $got, $want } end
+	' "$1" --slurpfile own "$2"
+}
