@@ -5,7 +5,6 @@
  * a job or another device's reader waits for.
  */
 
-#include <linux/cleanup.h>
 #include <linux/export.h>
 #include <linux/rcupdate.h>
 #include <linux/slab.h>
@@ -27,12 +26,13 @@ struct drm_telemetry *drm_telemetry_find(unsigned long *id, unsigned long last)
 {
 	struct drm_telemetry *tel;
 
-	guard(rcu)();
+	rcu_read_lock();
 	while ((tel = xa_find(&drm_telemetry_devices, id, last, XA_PRESENT))) {
 		if (kref_get_unless_zero(&tel->ref))
 			break;
 		++*id;
 	}
+	rcu_read_unlock();
 
 	return tel;
 }
@@ -105,10 +105,11 @@ u64 drm_telemetry_period(struct drm_telemetry *tel)
 	const unsigned int *polling_ms;
 	unsigned int ms = 0;
 
-	guard(rcu)();
+	rcu_read_lock();
 	polling_ms = rcu_dereference(tel->polling_ms);
 	if (polling_ms)
 		ms = READ_ONCE(*polling_ms);
+	rcu_read_unlock();
 
 	return (u64)(ms ?: READ_ONCE(tel->default_period_ms)) * NSEC_PER_MSEC;
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Busy time, for the device and for its engines, from marks of where work begins and ends. */
 
-#include <linux/cleanup.h>
 #include <linux/err.h>
 #include <linux/minmax.h>
 #include <linux/slab.h>
@@ -54,19 +53,16 @@ void drm_telemetry_tracker_fini(struct drm_telemetry_tracker *t)
 		kfree(engine);
 }
 
-/* Find the engine @name, or make it. Returns an ERR_PTR() if it cannot be had. */
-struct drm_telemetry_engine *drm_telemetry_tracker_engine(struct drm_telemetry_tracker *t,
-							  const char *name, u32 capacity,
-							  gfp_t gfp)
+/* The engine @name. If there is none, *@new becomes it, and is set to NULL. */
+static struct drm_telemetry_engine *tracker_find_or_add(struct drm_telemetry_tracker *t,
+							const char *name,
+							struct drm_telemetry_engine **new)
 {
-	struct drm_telemetry_engine *new __free(kfree) = kzalloc(sizeof(*new), gfp);
 	struct drm_telemetry_engine *engine;
 	unsigned int count = 0;
 
-	if (!drm_telemetry_name_is_valid(name))
-		return ERR_PTR(-EINVAL);
+	lockdep_assert_held(&t->lock);
 
-	guard(spinlock_irqsave)(&t->lock);
 	list_for_each_entry(engine, &t->engines, node) {
 		if (!strcmp(engine->name, name))
 			return engine;
@@ -75,30 +71,59 @@ struct drm_telemetry_engine *drm_telemetry_tracker_engine(struct drm_telemetry_t
 
 	if (count == DRM_TELEMETRY_MAX_ENTRIES)
 		return ERR_PTR(-ENOSPC);
-	if (!new)
+	if (!*new)
 		return ERR_PTR(-ENOMEM);
 
-	new->tracker = t;
-	new->meter.capacity = capacity ?: 1;
-	strscpy(new->name, name, sizeof(new->name));
-	list_add_tail(&new->node, &t->engines);
+	engine = *new;
+	*new = NULL;
+	list_add_tail(&engine->node, &t->engines);
 
-	return no_free_ptr(new);
+	return engine;
+}
+
+/* Find the engine @name, or make it. Returns an ERR_PTR() if it cannot be had. */
+struct drm_telemetry_engine *drm_telemetry_tracker_engine(struct drm_telemetry_tracker *t,
+							  const char *name, u32 capacity,
+							  gfp_t gfp)
+{
+	struct drm_telemetry_engine *engine, *new;
+	unsigned long flags;
+
+	if (!drm_telemetry_name_is_valid(name))
+		return ERR_PTR(-EINVAL);
+
+	new = kzalloc(sizeof(*new), gfp);
+	if (new) {
+		new->tracker = t;
+		new->meter.capacity = capacity ?: 1;
+		strscpy(new->name, name, sizeof(new->name));
+	}
+
+	spin_lock_irqsave(&t->lock, flags);
+	engine = tracker_find_or_add(t, name, &new);
+	spin_unlock_irqrestore(&t->lock, flags);
+	kfree(new);
+
+	return engine;
 }
 
 /* One unit of work began or ended at @at_ns: on @engine, or if that is NULL on none. */
 void drm_telemetry_tracker_mark(struct drm_telemetry_tracker *t,
 				struct drm_telemetry_engine *engine, bool begin, u64 at_ns)
 {
-	guard(spinlock_irqsave)(&t->lock);
+	unsigned long flags;
+	bool unmatched;
 
-	if (WARN_ON_ONCE(!begin && (t->device.active == t->level ||
-				    (engine && !engine->meter.active))))
-		return;
+	spin_lock_irqsave(&t->lock, flags);
 
-	meter_mark(t, &t->device, begin, at_ns);
-	if (engine)
-		meter_mark(t, &engine->meter, begin, at_ns);
+	unmatched = !begin && (t->device.active == t->level || (engine && !engine->meter.active));
+	if (!WARN_ON_ONCE(unmatched)) {
+		meter_mark(t, &t->device, begin, at_ns);
+		if (engine)
+			meter_mark(t, &engine->meter, begin, at_ns);
+	}
+
+	spin_unlock_irqrestore(&t->lock, flags);
 }
 
 static void tracker_set_level(struct drm_telemetry_tracker *t, bool busy, u64 at_ns)
@@ -110,16 +135,20 @@ static void tracker_set_level(struct drm_telemetry_tracker *t, bool busy, u64 at
 
 void drm_telemetry_tracker_set_level(struct drm_telemetry_tracker *t, bool busy)
 {
-	guard(spinlock_irqsave)(&t->lock);
+	unsigned long flags;
+
+	spin_lock_irqsave(&t->lock, flags);
 	tracker_set_level(t, busy, ktime_get_ns());
+	spin_unlock_irqrestore(&t->lock, flags);
 }
 
 /* Nothing is gained during a sleep. Marked work outlasts it, but the level does not. */
 void drm_telemetry_tracker_set_asleep(struct drm_telemetry_tracker *t, bool asleep, u64 at_ns)
 {
 	struct drm_telemetry_engine *engine;
+	unsigned long flags;
 
-	guard(spinlock_irqsave)(&t->lock);
+	spin_lock_irqsave(&t->lock, flags);
 
 	meter_settle(t, &t->device, at_ns);
 	list_for_each_entry(engine, &t->engines, node)
@@ -128,27 +157,33 @@ void drm_telemetry_tracker_set_asleep(struct drm_telemetry_tracker *t, bool asle
 	if (asleep)
 		tracker_set_level(t, false, at_ns);
 	t->asleep = asleep;
+
+	spin_unlock_irqrestore(&t->lock, flags);
 }
 
 void drm_telemetry_tracker_mark_unseen(struct drm_telemetry_tracker *t, bool begin)
 {
-	guard(spinlock_irqsave)(&t->lock);
+	unsigned long flags;
 
+	spin_lock_irqsave(&t->lock, flags);
 	t->had_unseen = true;
 	if (begin)
 		t->unseen++;
 	else if (!WARN_ON_ONCE(!t->unseen))
 		t->unseen--;
+	spin_unlock_irqrestore(&t->lock, flags);
 }
 
 /* Whether there has been unseen work at any time since the last call */
 bool drm_telemetry_tracker_take_unseen(struct drm_telemetry_tracker *t)
 {
+	unsigned long flags;
 	bool had_unseen;
 
-	guard(spinlock_irqsave)(&t->lock);
+	spin_lock_irqsave(&t->lock, flags);
 	had_unseen = t->had_unseen;
 	t->had_unseen = t->unseen;
+	spin_unlock_irqrestore(&t->lock, flags);
 
 	return had_unseen;
 }
@@ -156,11 +191,12 @@ bool drm_telemetry_tracker_take_unseen(struct drm_telemetry_tracker *t)
 void drm_telemetry_tracker_read(struct drm_telemetry_tracker *t, struct drm_telemetry_load *load)
 {
 	struct drm_telemetry_engine *engine;
+	unsigned long flags;
 
-	guard(spinlock_irqsave)(&t->lock);
-
+	spin_lock_irqsave(&t->lock, flags);
 	load->busy_ns = meter_total(t, &t->device, load->now_ns);
 	list_for_each_entry(engine, &t->engines, node)
 		drm_telemetry_add_engine(load, engine->name, engine->meter.capacity,
 					 meter_total(t, &engine->meter, load->now_ns));
+	spin_unlock_irqrestore(&t->lock, flags);
 }
