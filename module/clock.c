@@ -67,7 +67,7 @@ static void clock_free(struct clock *clock)
 }
 
 /* Our reference must go now: until its release, the driver cannot add another devfreq. */
-static void devfreq_removed(INTERFACE_PARAMS(dev))
+static void devfreq_removed(INTERFACE_PARAMS)
 {
 	struct clock *clock, *next;
 

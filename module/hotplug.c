@@ -34,9 +34,9 @@ static struct drm_device *node_device(struct device *node)
 }
 
 /* Called inside drm_dev_register(), and for each node there is as we load */
-static int node_added(INTERFACE_PARAMS(node))
+static int node_added(INTERFACE_PARAMS)
 {
-	struct drm_device *drm = node_device(node);
+	struct drm_device *drm = node_device(dev);
 
 	if (drm)
 		gpu_attach(drm);
@@ -45,9 +45,9 @@ static int node_added(INTERFACE_PARAMS(node))
 }
 
 /* Called inside drm_dev_unregister(), and for each node there is as we unload */
-static void node_removed(INTERFACE_PARAMS(node))
+static void node_removed(INTERFACE_PARAMS)
 {
-	struct drm_device *drm = node_device(node);
+	struct drm_device *drm = node_device(dev);
 
 	if (drm)
 		gpu_detach(NULL, drm);

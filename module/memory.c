@@ -64,6 +64,7 @@ static u64 count_gem_bytes(struct gpu *gpu)
 	struct drm_vma_offset_manager *offsets = gpu->drm->vma_offset_manager;
 	u64 start_ns = ktime_get_ns(), bytes = 0;
 	unsigned int objects = 0;
+	struct drm_gem_object *obj;
 	struct drm_mm_node *node;
 
 	if (start_ns < atomic64_read_acquire(&gpu->gem_until_ns))
@@ -71,8 +72,7 @@ static u64 count_gem_bytes(struct gpu *gpu)
 
 	drm_vma_offset_lock_lookup(offsets);
 	drm_mm_for_each_node(node, &offsets->vm_addr_space_mm) {
-		const struct drm_gem_object *obj = container_of(node, typeof(*obj), vma_node.vm_node);
-
+		obj = container_of(node, struct drm_gem_object, vma_node.vm_node);
 		if (obj->filp)
 			bytes += obj->size;
 		objects++;
@@ -80,10 +80,11 @@ static u64 count_gem_bytes(struct gpu *gpu)
 	drm_vma_offset_unlock_lookup(offsets);
 
 	if (objects >= LONG_WALK_OBJECTS) {
+		u64 rest_ns = (ktime_get_ns() - start_ns) * WALK_REST_FACTOR;
+
 		atomic64_set(&gpu->gem_bytes, bytes);
 		atomic64_set_release(&gpu->gem_until_ns,
-				     start_ns + min_t(u64, NSEC_PER_SEC,
-						      (ktime_get_ns() - start_ns) * WALK_REST_FACTOR));
+				     start_ns + min_t(u64, rest_ns, NSEC_PER_SEC));
 	}
 
 	return bytes;

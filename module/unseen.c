@@ -70,7 +70,8 @@ static bool has_user_queues(const struct drm_driver *driver)
 	unsigned int i;
 
 	for (i = 0; module && i < module->num_kp; i++)
-		if (!strcmp(module->kp[i].name, "user_queue") && module->kp[i].ops == &param_ops_int)
+		if (!strcmp(module->kp[i].name, "user_queue") &&
+		    module->kp[i].ops == &param_ops_int)
 			return *(const int *)module->kp[i].arg > 0;
 
 	return false;
@@ -150,7 +151,7 @@ void unseen_start(struct gpu *gpu)
 		gpu->pushbuf_probe.pre_handler = pushbuf_called;
 		ret = register_kprobe(&gpu->pushbuf_probe);
 		if (ret) {
-			drm_info(gpu->drm, "telemetry: load is unknown without a kprobe: %d\n", ret);
+			drm_info(gpu->drm, "telemetry: no load without a kprobe: %d\n", ret);
 			set_bit(UNSEEN_ALWAYS, &gpu->unseen_flags);
 		}
 	}

@@ -3,12 +3,9 @@
 # The rows of the module's table, against the simulator under each driver's names
 # and against stand-ins for what else those drivers have.
 
-load ../guest/helpers
+# bats file_tags=module
 
-setup() {
-	sim_setup
-	modprobe drm_telemetry
-}
+load helpers
 
 teardown() {
 	local module
@@ -86,12 +83,12 @@ plug_schedulers() (
 	while read -r driver scheduler engine source; do
 		sim_set gpu$n source=none driver_name="$driver" period_us=250000 \
 			"engines/$scheduler/job_us=50000" enabled=1
-		read -r bus <"$SIM/gpu$((n++))/bus_id"
+		read -r bus <"$SIM/gpu$n/bus_id"
+		n=$((n + 1))
 		echo "\"$bus $driver $engine $source\""
 	done < <(schedulers)
 )
 
-# bats test_tags=plain
 @test "each driver's schedulers count for the engine that its fdinfo names, and for no other" {
 	plug_schedulers >wanted
 
@@ -114,6 +111,7 @@ plug_schedulers() (
 		{ lima: 0, amdxdna_accel_driver: null, nouveau: null, msm: null }'
 }
 
+# bats test_tags=short
 @test "under ROCm amdgpu's load is unknown, and it comes back afterwards" {
 	modprobe standin_kfd
 	running=/sys/module/standin_kfd/parameters/running
@@ -129,6 +127,7 @@ plug_schedulers() (
 	wait_until last_line '.load_percent == 0 and .engines.compute.load_percent == 0' all
 }
 
+# bats test_tags=no-family
 @test "under nouveau's old GL driver the load is unknown; its memory is found without a buffer" {
 	modprobe standin_nouveau
 	watch_to all
@@ -176,6 +175,7 @@ plug_schedulers() (
 	wait_until last_line '.suspended' all
 }
 
+# bats test_tags=short,no-family
 @test "i915's engines come from its PMU, under either name, and let go of it before it goes" {
 	for discrete in 0 1; do
 		modprobe standin_i915 discrete=$discrete

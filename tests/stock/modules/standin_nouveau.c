@@ -18,9 +18,7 @@ struct private {
 	struct ttm_resource_manager vram;
 };
 
-int nouveau_gem_ioctl_pushbuf(struct drm_device *drm, void *data, struct drm_file *file);
-
-noinline int nouveau_gem_ioctl_pushbuf(struct drm_device *drm, void *data, struct drm_file *file)
+static int nouveau_gem_ioctl_pushbuf(struct drm_device *drm, void *data, struct drm_file *file)
 {
 	struct private *private = drm->dev_private;
 
@@ -29,11 +27,14 @@ noinline int nouveau_gem_ioctl_pushbuf(struct drm_device *drm, void *data, struc
 	return 0;
 }
 
+/* Called through a pointer, as an ioctl is, so that the compiler leaves it whole */
+static drm_ioctl_t *pushbuf_ioctl = nouveau_gem_ioctl_pushbuf;
+
 static int pushbuf_set(const char *val, const struct kernel_param *kp)
 {
 	struct drm_device *drm = standin_pdev ? platform_get_drvdata(standin_pdev) : NULL;
 
-	return drm ? nouveau_gem_ioctl_pushbuf(drm, NULL, NULL) : -ENODEV;
+	return drm ? READ_ONCE(pushbuf_ioctl)(drm, NULL, NULL) : -ENODEV;
 }
 
 module_param_call(pushbuf, pushbuf_set, NULL, NULL, 0200);
