@@ -55,6 +55,10 @@ reports() {
 	[[ $output == *$'\nlost card2 7\nsample card2 seq 10 '* ]]
 }
 
+@test "a subscriber that catches up after an rmmod does not load the module again" {
+	reports unloaded "${first[@]}" 'removed card2' 'removed card1'
+}
+
 @test "a malformed message is an error that the subscriber survives" {
 	reports malformed "${first[@]}" 'Bad message: cannot read a notification: Bad message' \
 		'lost card1 1' 'sample card1 seq 3 load 0.1'

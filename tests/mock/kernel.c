@@ -35,7 +35,7 @@ static int requests_fd = -1, dumps;
 
 /* The devices are those with the ids first_id to last_id; each is at this seq. */
 static uint32_t first_id = 1, last_id = 2, seq = 1, slept_ns;
-static bool asleep;
+static bool asleep, unloaded;
 
 static bool is(const char *name)
 {
@@ -173,6 +173,18 @@ static void answer_dump(const struct nlmsghdr *request)
 	push(&replies, status(request, NLMSG_DONE, failed ? -EPERM : 0, failed ? "no more" : NULL));
 }
 
+/* To ask for the family by name loads its module, and a dump does not. */
+static void answer_family(const struct nlmsghdr *request)
+{
+	bool dump = request->nlmsg_flags & NLM_F_DUMP;
+
+	unloaded &= dump;
+	if (!unloaded)
+		push(&replies, family(request->nlmsg_seq));
+	if (dump)
+		push(&replies, status(request, NLMSG_DONE, 0, NULL));
+}
+
 ssize_t sendmsg(int fd, const struct msghdr *message, int flags)
 {
 	struct nlmsghdr *request = message->msg_iov->iov_base;
@@ -188,7 +200,7 @@ ssize_t sendmsg(int fd, const struct msghdr *message, int flags)
 		push(&replies, status(request, NLMSG_ERROR, -EPERM, "forged"))->port = 1234;
 
 	if (request->nlmsg_type == GENL_ID_CTRL)
-		push(&replies, family(request->nlmsg_seq));
+		answer_family(request);
 	else if (request->nlmsg_flags & NLM_F_DUMP)
 		answer_dump(request);
 	else if (is("refused-query"))
@@ -277,6 +289,10 @@ void mock_play(void)
 		last_id = 3;
 		seq = 10;
 		asleep = is("overrun-asleep");
+	} else if (is("unloaded")) {
+		/* The news of an rmmod was lost in an overrun. */
+		push(&events, NULL)->error = ENOBUFS;
+		unloaded = true;
 	} else if (is("full")) {
 		notify(2, 2);
 		notify(2, 4);

@@ -19,8 +19,10 @@ extern "C" {
  * A function that can fail returns 0 or a negative errno, and leaves a sentence
  * in drmtelem_error(). These have a meaning of their own:
  *
- * - ``-EPROTONOSUPPORT``: the kernel has no drm-telemetry family.
- * - ``-EPERM``: the parameter drm.telemetry_access refuses the caller.
+ * - ``-EPROTONOSUPPORT``: the kernel has no drm-telemetry family, and could not
+ *   load the module drm_telemetry.
+ * - ``-EPERM``: the parameter telemetry_access, of drm or of drm_telemetry,
+ *   refuses the caller.
  * - ``-ENODEV``: the device is gone.
  *
  * A context, with all that comes from it, is for one thread at a time.
@@ -220,7 +222,8 @@ uint64_t drmtelem_sample_get(const struct drmtelem_sample *sample, enum drmtelem
  * @sample: the sample
  *
  * Return: the device-wide load if there is one, else the busiest engine's, from
- * 0 to 100; NaN if the device reports neither or the window is empty.
+ * 0 to 100; NaN if the device reports neither or the window is empty. A device
+ * that has a load reports none while it has work that the kernel cannot see.
  */
 double drmtelem_sample_load(const struct drmtelem_sample *sample);
 
@@ -326,7 +329,8 @@ enum drmtelem_subscription {
  *
  * The devices that are there on return get no DRMTELEM_EVENT_ADDED. With
  * samples, each device's first comes promptly even if it sleeps, because the
- * library asks for it. The subscription outlasts a reload of drm.ko.
+ * library asks for it. The subscription outlasts a reload of the module that has
+ * the family, drm or drm_telemetry. Once subscribed, a context loads neither.
  *
  * Return: 0 or a negative errno.
  */

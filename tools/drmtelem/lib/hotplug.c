@@ -93,7 +93,7 @@ static void keep_only(struct drmtelem *ctx, const struct dt_devices *kept)
 	}
 }
 
-/* Each load of drm.ko gets a new family id, and counts device ids afresh. */
+/* Each load of the family's module gets a new family id, and counts device ids afresh. */
 void dt_hotplug_set_family(struct drmtelem *ctx, const struct dt_family *family)
 {
 	if (family->id != ctx->family.id)
@@ -101,14 +101,15 @@ void dt_hotplug_set_family(struct drmtelem *ctx, const struct dt_family *family)
 	ctx->family = *family;
 }
 
+/* A subscriber that catches up must not undo an administrator's rmmod. */
 int dt_hotplug_resolve(struct drmtelem *ctx)
 {
-	int err = dt_request_family(ctx);
+	struct dt_family family = {};
+	int err = ctx->subscribed ? dt_request_loaded_family(ctx, &family) :
+				    dt_request_family(ctx, &family);
 
-	if (!err)
-		dt_hotplug_set_family(ctx, &ctx->requests.msg.family);
-	else if (err == -EPROTONOSUPPORT)
-		dt_hotplug_set_family(ctx, &(struct dt_family){});
+	if (!err || err == -EPROTONOSUPPORT)
+		dt_hotplug_set_family(ctx, &family);
 	return err;
 }
 

@@ -71,8 +71,9 @@ int dt_channel_open(struct drmtelem *ctx, struct dt_channel *channel);
 void dt_channel_close(struct dt_channel *channel);
 int dt_channel_next(struct dt_channel *channel, uint16_t family_id, int flags);
 
-/* request.c: the reply is in ctx->requests.msg */
-int dt_request_family(struct drmtelem *ctx);
+/* request.c: dt_request_one() leaves the reply in ctx->requests.msg */
+int dt_request_family(struct drmtelem *ctx, struct dt_family *family);
+int dt_request_loaded_family(struct drmtelem *ctx, struct dt_family *family);
 int dt_request_one(struct drmtelem *ctx, uint8_t cmd, uint32_t id);
 int dt_request_devices(struct drmtelem *ctx, struct dt_devices *found);
 

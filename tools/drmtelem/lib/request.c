@@ -53,6 +53,12 @@ static int send_request(struct drmtelem *ctx, uint16_t family_id, uint8_t cmd, i
 	return err ? dt_fail_errno(ctx, err, "send a request to the kernel") : 0;
 }
 
+static int fail_no_family(struct drmtelem *ctx)
+{
+	return dt_fail(ctx, -EPROTONOSUPPORT,
+		       "this kernel has no " DRM_TELEMETRY_FAMILY_NAME " netlink family");
+}
+
 /* Get the next message of kind @wanted, or the status, that answers the last request. */
 static int receive(struct drmtelem *ctx, enum dt_kind wanted)
 {
@@ -71,10 +77,9 @@ static int receive(struct drmtelem *ctx, enum dt_kind wanted)
 
 	if (msg->kind != DT_STATUS || !msg->error)
 		return 0;
-	/* Both the controller and a stale family id say so when drm.ko is not there. */
+	/* Both the controller and a stale family id say so when the family is not there. */
 	if (msg->error == -ENOENT)
-		return dt_fail(ctx, -EPROTONOSUPPORT,
-			       "this kernel has no " DRM_TELEMETRY_FAMILY_NAME " netlink family");
+		return fail_no_family(ctx);
 	if (msg->extack && strcspn(msg->extack, "\n"))
 		return dt_fail(ctx, msg->error, "%.*s", (int)strcspn(msg->extack, "\n"),
 			       msg->extack);
@@ -90,12 +95,35 @@ static int receive_one(struct drmtelem *ctx, enum dt_kind wanted)
 	return err;
 }
 
-/* One round trip, where libnl takes one for the family and one for each group. */
-int dt_request_family(struct drmtelem *ctx)
+/*
+ * One round trip, where libnl takes one for the family and one for each group. If the
+ * family is not there, the kernel first tries to load the module that has it.
+ */
+int dt_request_family(struct drmtelem *ctx, struct dt_family *family)
 {
-	return send_request(ctx, GENL_ID_CTRL, CTRL_CMD_GETFAMILY, CTRL_ATTR_FAMILY_NAME,
-			    DRM_TELEMETRY_FAMILY_NAME, sizeof(DRM_TELEMETRY_FAMILY_NAME)) ?:
-	       receive_one(ctx, DT_FAMILY);
+	int err = send_request(ctx, GENL_ID_CTRL, CTRL_CMD_GETFAMILY, CTRL_ATTR_FAMILY_NAME,
+			       DRM_TELEMETRY_FAMILY_NAME, sizeof(DRM_TELEMETRY_FAMILY_NAME)) ?:
+		  receive_one(ctx, DT_FAMILY);
+
+	if (!err)
+		*family = ctx->requests.msg.family;
+	return err;
+}
+
+/* The same from a dump of all families, which loads no module. */
+int dt_request_loaded_family(struct drmtelem *ctx, struct dt_family *family)
+{
+	int err = send_request(ctx, GENL_ID_CTRL, CTRL_CMD_GETFAMILY, 0, NULL, 0);
+	bool found = false;
+
+	while (!err) {
+		err = receive(ctx, DT_FAMILY);
+		if (err || ctx->requests.msg.kind == DT_STATUS)
+			break;
+		*family = ctx->requests.msg.family;
+		found = true;
+	}
+	return err || found ? err : fail_no_family(ctx);
 }
 
 int dt_request_one(struct drmtelem *ctx, uint8_t cmd, uint32_t id)
@@ -108,7 +136,7 @@ int dt_request_one(struct drmtelem *ctx, uint8_t cmd, uint32_t id)
 		err = send_request(ctx, ctx->family.id, cmd, attr, &id, sizeof(id)) ?:
 		      receive_one(ctx, sample ? DT_SAMPLE : DT_DEVICE);
 	if (err == -EPROTONOSUPPORT)
-		return dt_fail(ctx, -ENODEV, "the device is gone, and so is drm.ko");
+		return dt_fail(ctx, -ENODEV, "the device is gone, and so is the netlink family");
 	return err;
 }
 
@@ -159,7 +187,7 @@ int drmtelem_query(struct drmtelem_device *dev, const struct drmtelem_sample **s
 	struct drmtelem *ctx = dev->ctx;
 
 	*sample = &ctx->requests.msg.sample;
-	/* After a reload of drm.ko, the id of a removed device may be another's. */
+	/* After a reload of the family, the id of a removed device may be another's. */
 	if (dt_devices_find(&ctx->devices, id) != dev)
 		return dt_fail(ctx, -ENODEV, "the device is gone");
 	return dt_request_one(ctx, DRM_TELEMETRY_CMD_SAMPLE_GET, id);

@@ -198,7 +198,7 @@ static int step(struct drmtelem *ctx, bool block)
 
 	if (ctx->stale) {
 		err = catch_up(ctx);
-		/* Without drm.ko there is nothing to miss, and its return is announced. */
+		/* Without the family there is nothing to miss, and its return is announced. */
 		if (err && err != -EPROTONOSUPPORT)
 			return err;
 		ctx->stale = false;
