@@ -20,6 +20,8 @@ void check_sample(const struct sample *sample)
 		assert(sample->window_busy_ns <= sample->window_ns);
 		assert(sample->window_busy_ns + sample->window_idle_ns == sample->window_ns);
 	}
+	assert(sample->window_suspended_ns == UNKNOWN ||
+	       sample->window_suspended_ns <= sample->window_ns);
 	for (size_t i = 0; i < sample->n_engines; i++) {
 		assert(*sample->engines[i].name && sample->engines[i].capacity);
 		check_load(sample->engines[i].load_percent);

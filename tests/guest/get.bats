@@ -54,14 +54,15 @@ ours=(-d drm_telemetry_sim)
 	check '.[] | keys_unsorted == ["type", "device", "bus_id", "driver", "seq", "time",
 			"timestamp_ns", "suspended", "load_percent", "window_ns", "window_busy_ns",
 			"window_idle_ns", "busy_ns", "busy_cycles", "freq_hz", "freq_limit_hz",
-			"freq_max_hz", "period_ns", "engines", "regions", "busy_source", "suspended_ns"],
+			"freq_max_hz", "period_ns", "engines", "regions", "busy_source", "suspended_ns",
+			"window_suspended_ns"],
 		.window_busy_ns + .window_idle_ns == .window_ns, .window_ns > 25e6,
 		(.load_percent - 100 * .window_busy_ns / .window_ns | fabs) <= 0.05,
 		(.time | test("^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d\\.\\d{3}Z$"))'
 	run -0 drmtelem get "${ours[@]}"
 	[[ ${lines[1]} =~ \ active\ +100.0%\ +1000MHz\ +vram\ 1.0MiB/4.0MiB$ ]]
 	run -0 drmtelem get "${ours[@]}" --csv
-	[[ ${lines[0]} == type,device,*,period_ns,regions.vram.used_bytes,regions.vram.total_bytes,busy_source,suspended_ns ]]
+	[[ ${lines[0]} == type,device,*,period_ns,regions.vram.used_bytes,regions.vram.total_bytes,busy_source,suspended_ns,* ]]
 	[[ ${lines[1]} == sample,card*,false,100.0,*,1048576,4194304,*,* ]]
 	run -0 drmtelem get "${ours[@]}" --fields regions.vram.used_bytes --no-header
 	[[ $output == 1048576 ]]

@@ -39,6 +39,62 @@ ours=(-d drm_telemetry_sim)
 		.load_peak_percent == 100, .regions.vram.used_peak_bytes == 4096' out
 }
 
+# naps COUNT: wake the device and let it sleep again, writing a limit just after each
+# resume. That ends a window at once, which the kernel may merge with the sleep's.
+# Sets $allowed_us to the time for which it was allowed to sleep.
+naps() {
+	local power limit i since
+
+	power=$(sim_sysfs a)/power limit=$(sim_devfreq a)/max_freq
+	allowed_us=0
+	for ((i = 0; i < $1; i++)); do
+		since=${EPOCHREALTIME/./}
+		echo auto >"$power/control"
+		wait_until reads suspended "$power/runtime_status"
+		nap 0.15
+		echo on >"$power/control"
+		echo $((i % 2 ? 600000000 : 800000000)) >"$limit"
+		((allowed_us += ${EPOCHREALTIME/./} - since))
+		nap 0.05
+	done
+}
+
+@test "time asleep is runtime PM's own, across merged windows and with --interval" {
+	local power asleep=()
+
+	sim_add a
+	power=$(sim_sysfs a)/power
+	echo 600000000 >"$(sim_devfreq a)/max_freq"
+	# Awake at both ends, so that all three readers cover the same sleeps.
+	echo on >"$power/control"
+	sim_set a autosuspend_ms=0
+	spawn drmtelem watch "${ours[@]}" --json >windows
+	spawn drmtelem watch "${ours[@]}" --json --interval 1s >intervals
+	mkfifo over
+	spawn drmtelem stat "${ours[@]}" --json -o live -- cat over
+	exec {over}>over
+	more_windows 1 windows
+	wait_until has_lines 1 intervals
+
+	asleep+=("$(<"$power/runtime_suspended_time")")
+	naps 8
+	asleep+=("$(<"$power/runtime_suspended_time")")
+	more_windows 1 intervals
+	more_windows 1 windows
+	exec {over}>&-
+	wait "${spawned[2]}"
+	kill "${spawned[@]::2}"
+	wait "${spawned[@]::2}"
+
+	{ cat live; drmtelem stat --json -i windows; drmtelem stat --json -i intervals; } >out
+	# Runtime PM leaves out the time in its callbacks, and so is the lower bound.
+	check 'length == 3, (map(.suspended_ns) | unique | length) == 1, $ms >= 1100,
+		(.[0].suspended_ns / 1e6 | . >= $ms - 2 and . <= $us / 1e3),
+		all(.throttled_ns == .duration_ns - .suspended_ns),
+		(.[:2] | all(([.frequencies[].time_ns] | add) == .duration_ns - .suspended_ns))' \
+		out --argjson ms $((asleep[1] - asleep[0])) --argjson us "$allowed_us"
+}
+
 @test "the command keeps its stdout and its exit status, and the report goes to stderr" {
 	sim_add a
 	run -3 --separate-stderr drmtelem stat "${ours[@]}" -- bash -c 'echo mine; exit 3'

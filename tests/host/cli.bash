@@ -24,18 +24,30 @@ holds() {
 
 # windows SPEC...: a recording. Each SPEC is a jq object that sets the next window's
 # "ms" (50), "busy" (ms; 0), "mhz" (500; null for none), "lost" (true: it is not seen),
-# and any key of the line itself.
+# "slept" (ms; without it the line has no suspended_ns), and any key of the line itself.
 windows() {
 	local IFS=,
 
-	jq -nc "[$*]"' | foreach .[] as $spec ({seq: 0, at: 1e9, total: 0, cycles: 0};
+	jq -nc "[$*]"' | foreach .[] as $spec ({seq: 0, at: 1e9, total: 0, cycles: 0, slept: 0};
 		({ms: 50, busy: 0, mhz: 500} + $spec) as $w | .seq += 1 | .at += $w.ms * 1e6 |
-		.total += $w.busy * 1e6 | .cycles += $w.busy * ($w.mhz // 0) * 1e3 | .w = $w;
+		.total += $w.busy * 1e6 | .cycles += $w.busy * ($w.mhz // 0) * 1e3 | .w = $w |
+		.slept += ($w.slept // 0) * 1e6;
 		{device: "card0", bus_id: "gpu.0", driver: "mock"} as $who |
 		if .w.lost then {type: "lost"} + $who + {count: 1} else
 		{type: "sample"} + $who + {seq, time: "2026-12-25T10:00:00.050Z", timestamp_ns: .at,
 		 suspended: false, load_percent: (100 * .w.busy / .w.ms), window_ns: (.w.ms * 1e6),
 		 window_busy_ns: (.w.busy * 1e6), busy_ns: .total, busy_cycles: .cycles,
 		 freq_hz: (.w.mhz | if . then . * 1e6 else . end), freq_limit_hz: 1e9,
-		 freq_max_hz: 1e9, engines: {}, regions: {}} + (.w | del(.ms, .busy, .mhz)) end)'
+		 freq_max_hz: 1e9, engines: {}, regions: {}} +
+		(if .w.slept then {suspended_ns: .slept} else {} end) +
+		(.w | del(.ms, .busy, .mhz, .slept)) end)'
 }
+
+# totalled SPEC...: the same from a kernel that sends suspended_ns.
+totalled() {
+	windows "${@/#/'{slept: 0} + '}"
+}
+
+# For a SPEC: a window with work that the kernel cannot see, and the one after it.
+# shellcheck disable=SC2034
+unseen='window_busy_ns: null, busy_ns: null, busy_cycles: null' after_unseen='window_busy_ns: null'

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
 # drmtelem perfetto, from recordings.
+# shellcheck disable=SC2154
 
 load cli
 load ../perfetto
@@ -35,6 +36,28 @@ track() {
 		'{busy: 50, lost: true}' '{busy: 0, lost: true}' '{busy: 5}' '{type: "removed"}')
 	holds "$(track 'load (%)') == [[0, 100], [50, 0], [950, 50], [1050, 10], [1100, 0]],
 		$(track suspended) == [[50, 1], [950, 0], [1100, 0]]"
+}
+
+@test "a sleep that was merged with the next window has no load and no clock" {
+	convert < <(totalled '{busy: 50, suspended: true}' '{ms: 910, slept: 900, busy: 5}' '{}')
+	holds "$(track 'load (%)') == [[0, 100], [50, 0], [950, 50], [960, 0]],
+		$(track 'frequency (Hz)') == [[0, 5e8], [50, 0], [950, 5e8], [960, 5e8]],
+		$(track suspended) == [[50, 1], [950, 0], [960, 0], [1010, 0]]"
+}
+
+@test "a sleep in lost windows or within an interval shows as its share of the time" {
+	convert < <(totalled '{}' '{ms: 400, slept: 100, lost: true}' '{}')
+	holds "$(track suspended) == [[50, 0], [50, 0.25], [450, 0], [500, 0]]"
+	convert < <(totalled '{ms: 1000, slept: 500, window_suspended_ns: 500e6, suspended: true}' \
+		'{ms: 1000, slept: 750, window_suspended_ns: 750e6}')
+	holds "$(track suspended) == [[0, 0.5], [1000, 1], [1000, 0.75], [2000, 0]]"
+}
+
+@test "a load that is unknown for a while is -1, not the 0 before it" {
+	convert < <(totalled '{engines: {a: {window_busy_ns: 0}}}' "{$unseen}" "{$after_unseen}" \
+		'{busy: 5, engines: {a: {window_busy_ns: 5e6}}}')
+	holds "($(track 'load (%)'), $(track 'a engine load (%)')) ==
+		[[0, 0], [50, -1], [100, -1], [150, 10]]"
 }
 
 @test "a device without load has no load track, and its name stays text" {

@@ -7,6 +7,9 @@ load cli
 
 # Recorded in the guest, and never to be edited: every release must read it.
 v1=$BATS_TEST_DIRNAME/../fixtures/recording-v1.jsonl
+# The same format with busy_source and suspended_ns, in three runs: sleeps merged with
+# windows, --interval, and work that the kernel cannot see.
+v1_sleep=$BATS_TEST_DIRNAME/../fixtures/recording-v1-sleep.jsonl
 
 # reads_like CLEAN: the recording on stdin gives CLEAN's report, without a word.
 reads_like() {
@@ -26,6 +29,17 @@ reads_like() {
 	# The first release's figures, to which later ones may add.
 	output=$(drmtelem stat --json --input "$v1" | cat - "${v1%.jsonl}.stat.jsonl")
 	holds 'length == 6, (range(3) as $i | .[$i] * .[$i + 3] == .[$i])'
+}
+
+@test "a recording with totals of time asleep opens whole" {
+	run -0 --separate-stderr drmtelem stat --json --input "$v1_sleep"
+	[[ $stderr == 'drmtelem: card1: its load was unknown for '* ]]
+	output+=$'\n'$(cat "${v1_sleep%.jsonl}.stat.jsonl" "$v1_sleep")
+	holds '(range(2) as $i | .[$i] * .[$i + 2] == .[$i]),
+		.[0].windows + .[1].windows == length - 4,
+		.[0].suspended_ns == (.[4:] | map(select(.device == "card0")) |
+			(map(.window_suspended_ns) | add) +
+			(map(select(.window_suspended_ns | not).suspended_ns) | last - first))'
 }
 
 @test "CRLF, a BOM, blank lines and no last newline read like a clean file" {

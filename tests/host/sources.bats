@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
 # busy_source and suspended_ns in each format, against the mock kernel.
+# shellcheck disable=SC2030,SC2031
 
 load cli
 

@@ -9,6 +9,7 @@
 #include "report.h"
 #include "save.h"
 #include "stop.h"
+#include "text.h"
 
 static const char help[] =
 	"Usage: drmtelem stat [OPTION...] -- COMMAND [ARG...]\n"
@@ -144,6 +145,25 @@ static struct summary *partner(const struct device *dev, struct source *from, st
 	return NULL;
 }
 
+static void drop_partial_loads(const struct request *request, struct source *src)
+{
+	/* A warning would spoil JSON or CSV on stderr. */
+	bool may_warn = request->output || request->report.format == FORMAT_TABLE;
+	struct device *dev;
+
+	for (size_t i = 0; src && (dev = source_device(src, i)); i++) {
+		struct summary *summary = summary_of(dev);
+		struct buf time = {};
+
+		if (!summary_drop_partial_load(summary) || !may_warn)
+			continue;
+		text_duration(&time, summary->load_unknown_ns);
+		warning("%s: its load was unknown for %s, so its load and work are left out",
+			dev->name, buf_str(&time));
+		buf_free(&time);
+	}
+}
+
 static void fill_report(struct report *report, struct source *first, struct source *second)
 {
 	struct device *dev;
@@ -206,6 +226,8 @@ int cmd_stat(int argc, char **argv)
 			second = read_recording(request.inputs[1], &request.selector, &status);
 	}
 
+	drop_partial_loads(&request, first);
+	drop_partial_loads(&request, second);
 	fill_report(&request.report, first, second);
 	if (deliver(&request, &request.report.text) && !status)
 		status = EXIT_FAILURE;

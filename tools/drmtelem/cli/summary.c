@@ -137,6 +137,8 @@ static void add_totals(struct summary *summary, const struct sample *span, uint6
 	add_known(&summary->busy_ns, span->window_busy_ns);
 	add_known(&summary->busy_cycles, cycles);
 	mean_add(&summary->load, span->load_percent, span->window_ns);
+	if (sample_misses_load(span))
+		add_known(&summary->load_unknown_ns, span->window_ns);
 	for (size_t i = 0; i < span->n_engines; i++) {
 		const struct engine *engine = &span->engines[i];
 		struct part_summary *part = summary_part(&summary->engines, engine->name);
@@ -146,18 +148,22 @@ static void add_totals(struct summary *summary, const struct sample *span, uint6
 	}
 }
 
-/* No clock and no work: the device slept through it, or has no clock and was idle. */
-static bool is_still(const struct sample *window)
+/* Without totals, a window is taken to be all sleep or none. */
+static uint64_t guess_time_asleep(const struct device *dev, const struct sample *window,
+				  bool after_suspend)
 {
-	return window->freq_hz == UNKNOWN && !(window->load_percent > 0);
+	bool has_clock = dev->freq_max_hz != UNKNOWN && window->busy_ns != UNKNOWN;
+
+	if (!sample_is_still(window) || !(after_suspend || has_clock))
+		return 0;
+	return min_u64(window->window_ns, window->suspended_ns);
 }
 
 /* What only a window that was seen can tell. */
-static void add_window(struct summary *summary, const struct sample *window, bool after_suspend)
+static void add_window(struct summary *summary, const struct sample *window, uint64_t asleep_ns)
 {
 	const struct device *dev = summary->dev;
-	bool has_clock = dev->freq_max_hz != UNKNOWN && window->busy_ns != UNKNOWN;
-	bool slept = is_still(window) && (after_suspend || has_clock);
+	uint64_t awake_ns = window->window_ns - asleep_ns;
 	double load = window->load_percent;
 
 	summary->windows++;
@@ -167,13 +173,10 @@ static void add_window(struct summary *summary, const struct sample *window, boo
 		if (window->window_ns > device_period(dev) / 2 && !(load <= summary->load_peak))
 			summary->load_peak = load;
 	}
-	if (window->freq_hz != UNKNOWN && window->window_ns)
-		add_frequency(summary, window->freq_hz, window->window_ns);
-	if (slept)
-		add_known(&summary->suspended_ns, window->window_ns);
+	if (window->freq_hz != UNKNOWN && awake_ns)
+		add_frequency(summary, window->freq_hz, awake_ns);
 	if (window->freq_limit_hz != UNKNOWN && dev->freq_max_hz != UNKNOWN)
-		add_known(&summary->throttled_ns,
-			  !slept && sample_throttled(window, dev) ? window->window_ns : 0);
+		add_known(&summary->throttled_ns, sample_throttled(window, dev) ? awake_ns : 0);
 }
 
 static void move_past(struct summary *summary, const struct sample *sample)
@@ -200,15 +203,24 @@ int summary_start_after(struct summary *summary, const struct sample *sample)
 	return 0;
 }
 
+/* Only a line of --interval has a time asleep of its own. */
+static bool is_sleep_so_far(const struct sample *sample)
+{
+	return sample->suspended && sample_is_still(sample) &&
+	       sample->window_suspended_ns == UNKNOWN;
+}
+
 /*
  * A run starts with the sleep so far, which repeats the last seq. So does a line of
- * --interval, but that follows a line without a clock, and does not overlap it.
+ * --interval, but that follows a line with some sleep and no clock, and does not
+ * overlap it.
  */
-static bool starts_asleep(const struct sample *last, const struct sample *sample)
+static bool starts_asleep(const struct summary *summary, const struct sample *sample)
 {
-	return sample->suspended && is_still(sample) && sample->seq != UNKNOWN &&
-	       sample->seq == last->seq &&
-	       (last->freq_hz != UNKNOWN ||
+	const struct sample *last = &summary->last;
+
+	return is_sleep_so_far(sample) && sample->seq != UNKNOWN && sample->seq == last->seq &&
+	       (last->freq_hz != UNKNOWN || summary->last_was_awake ||
 		sample->timestamp_ns - last->timestamp_ns != sample->window_ns);
 }
 
@@ -219,12 +231,13 @@ static bool continues(const struct summary *summary, const struct sample *sample
 
 	if (!summary->has_last || sample->timestamp_ns < last->timestamp_ns ||
 	    (sample->timestamp_ns == last->timestamp_ns && sample->window_ns) ||
-	    (last->busy_ns != UNKNOWN && sample->busy_ns < last->busy_ns))
+	    (last->busy_ns != UNKNOWN && sample->busy_ns < last->busy_ns) ||
+	    (last->suspended_ns != UNKNOWN && sample->suspended_ns < last->suspended_ns))
 		return false;
 	if (summary->bridge)
 		return true;
 	return sample->timestamp_ns - last->timestamp_ns <= sample->window_ns &&
-	       !starts_asleep(last, sample);
+	       !starts_asleep(summary, sample);
 }
 
 /* For a window with no total before it. */
@@ -238,26 +251,43 @@ static uint64_t estimate_cycles(const struct sample *sample)
 	return (uint64_t)(cycles + 0.5);
 }
 
-static void add_sample(struct summary *summary, const struct sample *sample)
+/* Its span from the last one differs if it overlaps a sleep seen in part, or follows a loss. */
+static void add_next(struct summary *summary, const struct sample *sample)
 {
-	const struct sample *last = &summary->last, *span = sample;
+	const struct sample *last = &summary->last, *span = sample, *window;
+	uint64_t step = counter_step(sample->suspended_ns, last->suspended_ns);
+	uint64_t asleep_ns = sample_time_asleep(sample, last);
 
-	if (continues(summary, sample)) {
-		/* It overlaps a sleep that was seen in part, or follows lost windows. */
-		if (sample->timestamp_ns - last->timestamp_ns != sample->window_ns) {
-			sample_copy(&summary->span, sample);
-			sample_span(&summary->span, last);
-			span = &summary->span;
-		}
-		add_totals(summary, span, counter_step(sample->busy_cycles, last->busy_cycles));
-		add_window(summary, span->window_ns < sample->window_ns ? span : sample,
-			   last->suspended);
-	} else if (!sample->suspended || !is_still(sample)) {
-		/* A sleep that a run starts with was over before it, and may be of hours. */
-		add_totals(summary, sample, estimate_cycles(sample));
-		add_window(summary, sample, false);
+	if (sample->timestamp_ns - last->timestamp_ns != sample->window_ns) {
+		sample_copy(&summary->span, sample);
+		sample_span(&summary->span, last);
+		span = &summary->span;
 	}
-	move_past(summary, sample);
+	window = span->window_ns < sample->window_ns ? span : sample;
+	if (step == UNKNOWN)
+		asleep_ns = guess_time_asleep(summary->dev, window, last->suspended);
+
+	add_known(&summary->suspended_ns,
+		  step == UNKNOWN ? asleep_ns : min_u64(step, span->window_ns));
+	add_totals(summary, span, counter_step(sample->busy_cycles, last->busy_cycles));
+	add_window(summary, window, asleep_ns);
+	summary->last_was_awake = step == 0;
+}
+
+static void add_first(struct summary *summary, const struct sample *sample)
+{
+	uint64_t asleep_ns = sample->window_suspended_ns;
+
+	summary->last_was_awake = false;
+	/* A sleep that a run starts with was over before it, and may be of hours. */
+	if (is_sleep_so_far(sample))
+		return;
+	if (asleep_ns == UNKNOWN)
+		asleep_ns = guess_time_asleep(summary->dev, sample, false);
+
+	add_known(&summary->suspended_ns, asleep_ns);
+	add_totals(summary, sample, estimate_cycles(sample));
+	add_window(summary, sample, asleep_ns);
 }
 
 int summary_take(struct summary *summary, const struct event *event)
@@ -265,7 +295,11 @@ int summary_take(struct summary *summary, const struct event *event)
 	if (event->type == EVENT_SAMPLE) {
 		if (add_names(summary, event->sample))
 			return -1;
-		add_sample(summary, event->sample);
+		if (continues(summary, event->sample))
+			add_next(summary, event->sample);
+		else
+			add_first(summary, event->sample);
+		move_past(summary, event->sample);
 	} else if (event->type == EVENT_LOST) {
 		add_known(&summary->lost, event->count);
 		summary->bridge = true;
@@ -274,4 +308,20 @@ int summary_take(struct summary *summary, const struct event *event)
 		summary->has_last = false;
 	}
 	return 0;
+}
+
+bool summary_drop_partial_load(struct summary *summary)
+{
+	if (!summary->load.time_ns || summary->load_unknown_ns <= summary->duration_ns / 100)
+		return false;
+	summary->load = (struct mean){};
+	summary->load_peak = NAN;
+	summary->busy_ns = UNKNOWN;
+	summary->busy_cycles = UNKNOWN;
+	memset(summary->time_at_load, 0, sizeof(summary->time_at_load));
+	for (size_t i = 0; i < summary->engines.count; i++) {
+		summary->engines.at[i].load = (struct mean){};
+		summary->engines.at[i].busy_ns = UNKNOWN;
+	}
+	return true;
 }

@@ -32,7 +32,7 @@ struct part_summaries {
 /* A total that the device never reported is UNKNOWN. */
 struct summary {
 	const struct device *dev;
-	uint64_t windows, lost, duration_ns;
+	uint64_t windows, lost, duration_ns, load_unknown_ns;
 	uint64_t busy_ns, busy_cycles, suspended_ns, throttled_ns;
 	struct mean load, freq;
 	double load_peak;
@@ -43,6 +43,7 @@ struct summary {
 
 	struct sample last, span;
 	bool has_last;
+	bool last_was_awake;		/* the totals show no sleep in @last's window */
 	bool bridge;			/* a gap before the next window is part of the run */
 };
 
@@ -55,6 +56,13 @@ int summary_take(struct summary *summary, const struct event *event);
 
 /* Count from the end of @sample's window on. */
 int summary_start_after(struct summary *summary, const struct sample *sample);
+
+/*
+ * After the last event. If the load was known at times, but unknown for over 1% of the
+ * duration, make all figures of load and work unknown, and return true. The rest of a
+ * run says nothing of that time: it may be the idle moments around a job.
+ */
+bool summary_drop_partial_load(struct summary *summary);
 
 /* Each is NaN if unknown. */
 double mean_value(const struct mean *mean);

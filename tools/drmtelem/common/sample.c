@@ -60,6 +60,9 @@ void sample_derive(struct sample *sample)
 
 	sample->load_percent = clamp_to_load(&sample->window_busy_ns, sample->window_ns, 1);
 	sample->window_idle_ns = counter_step(sample->window_ns, sample->window_busy_ns);
+	if (sample->window_suspended_ns != UNKNOWN)
+		sample->window_suspended_ns = min_u64(sample->window_suspended_ns,
+						      sample->window_ns);
 	for (size_t i = 0; i < sample->n_engines; i++) {
 		struct engine *engine = &sample->engines[i];
 
@@ -89,7 +92,18 @@ const struct region *sample_region(const struct sample *sample, const char *name
 
 bool sample_reports_load(const struct sample *sample)
 {
-	return sample->busy_ns != UNKNOWN || sample->n_engines;
+	return sample->busy_ns != UNKNOWN || sample->n_engines || sample->busy_source;
+}
+
+/* A kernel that sends no suspended_ns knows of no unseen work, and its totals lack nothing. */
+bool sample_misses_load(const struct sample *sample)
+{
+	return isnan(sample->load_percent) && sample->window_ns && sample->suspended_ns != UNKNOWN;
+}
+
+bool sample_is_still(const struct sample *sample)
+{
+	return sample->freq_hz == UNKNOWN && !(sample->load_percent > 0);
 }
 
 bool sample_throttled(const struct sample *sample, const struct device *dev)
@@ -128,10 +142,15 @@ uint64_t counter_step(uint64_t now, uint64_t then)
 
 void sample_span(struct sample *sample, const struct sample *earlier)
 {
+	uint64_t asleep = counter_step(sample->suspended_ns, earlier->suspended_ns);
+	bool misses_load = sample_misses_load(sample);
+
 	sample->window_ns = sample->timestamp_ns -
 			    min_u64(earlier->timestamp_ns, sample->timestamp_ns);
-	sample->window_busy_ns = counter_step(sample->busy_ns, earlier->busy_ns);
-	for (size_t i = 0; i < sample->n_engines; i++) {
+	sample->window_suspended_ns = asleep;
+	if (!misses_load)
+		sample->window_busy_ns = counter_step(sample->busy_ns, earlier->busy_ns);
+	for (size_t i = 0; i < sample->n_engines && !misses_load; i++) {
 		struct engine *engine = &sample->engines[i];
 		const struct engine *then = sample_engine(earlier, engine->name);
 
@@ -141,10 +160,25 @@ void sample_span(struct sample *sample, const struct sample *earlier)
 	sample_derive(sample);
 }
 
+uint64_t sample_time_asleep(const struct sample *sample, const struct sample *earlier)
+{
+	uint64_t since = counter_step(sample->timestamp_ns, earlier->timestamp_ns);
+	uint64_t asleep = counter_step(sample->suspended_ns, earlier->suspended_ns);
+	uint64_t seen = min_u64(since, sample->window_ns);
+
+	if (asleep == UNKNOWN || since == UNKNOWN)
+		return UNKNOWN;
+	/* A window that shows signs of being awake gets only what the lost ones cannot hold. */
+	if (!sample_is_still(sample))
+		asleep -= min_u64(asleep, since - seen);
+	return min_u64(asleep, seen);
+}
+
 void sample_rewind(struct sample *sample)
 {
 	sample->timestamp_ns -= min_u64(sample->window_ns, sample->timestamp_ns);
 	sample->busy_ns = counter_step(sample->busy_ns, sample->window_busy_ns);
+	sample->suspended_ns = counter_step(sample->suspended_ns, sample->window_suspended_ns);
 	for (size_t i = 0; i < sample->n_engines; i++) {
 		struct engine *engine = &sample->engines[i];
 

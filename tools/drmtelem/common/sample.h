@@ -45,6 +45,7 @@ struct sample {
 	uint64_t freq_hz, freq_limit_hz;
 	const char *busy_source;	/* from drmtelem_busy_source_name(), or NULL */
 	uint64_t suspended_ns;		/* total time asleep */
+	uint64_t window_suspended_ns;	/* known only from sample_span() */
 	struct engine *engines;
 	struct region *regions;
 	size_t n_engines, n_regions;
@@ -66,7 +67,15 @@ void sample_derive(struct sample *sample);
 const struct engine *sample_engine(const struct sample *sample, const char *name);
 const struct region *sample_region(const struct sample *sample, const char *name);
 
+/* Whether the device has a load, though it may be unknown in this window. */
 bool sample_reports_load(const struct sample *sample);
+
+/* Whether the load is unknown in the window, and the totals may lack work done before its end. */
+bool sample_misses_load(const struct sample *sample);
+
+/* No clock and no work: the device slept through the window, or has no clock and was idle. */
+bool sample_is_still(const struct sample *sample);
+
 bool sample_throttled(const struct sample *sample, const struct device *dev);
 
 void sample_copy(struct sample *to, const struct sample *from);
@@ -75,7 +84,13 @@ void sample_free(struct sample *sample);
 /* Stretch or shrink @sample's window to start where @earlier ended, from the totals. */
 void sample_span(struct sample *sample, const struct sample *earlier);
 
-/* Turn @sample's timestamp and busy totals into those at the start of its window. */
+/*
+ * The time asleep in as much of @sample's window as follows @earlier, or UNKNOWN
+ * without totals. It is an estimate only if windows were lost between the two.
+ */
+uint64_t sample_time_asleep(const struct sample *sample, const struct sample *earlier);
+
+/* Turn @sample's timestamp and totals into those at the start of its window. */
 void sample_rewind(struct sample *sample);
 
 /* @now - @then, or UNKNOWN if either is, or if the counter went back. */

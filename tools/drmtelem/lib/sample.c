@@ -112,8 +112,8 @@ static uint64_t engine_step(const struct dt_part *engine, const struct dt_parts 
 }
 
 /* The load from the end of @earlier, or without it in @sample's own window. */
-double dt_sample_load_since(const struct drmtelem_sample *sample,
-			    const struct drmtelem_sample *earlier)
+static double load_since(const struct drmtelem_sample *sample,
+			 const struct drmtelem_sample *earlier)
 {
 	uint64_t length = sample->value[DRMTELEM_SAMPLE_WINDOW_NS];
 	uint64_t busy = sample->value[DRMTELEM_SAMPLE_WINDOW_BUSY_NS];
@@ -143,5 +143,18 @@ double dt_sample_load_since(const struct drmtelem_sample *sample,
 
 double drmtelem_sample_load(const struct drmtelem_sample *sample)
 {
-	return dt_sample_load_since(sample, NULL);
+	return load_since(sample, NULL);
+}
+
+/*
+ * A window without a load may follow work that the kernel could not see, and that
+ * the totals lack. A kernel that sends no time asleep knows of no such work.
+ */
+double dt_sample_load_since(const struct drmtelem_sample *sample,
+			    const struct drmtelem_sample *earlier)
+{
+	if (sample->value[DRMTELEM_SAMPLE_SUSPENDED_NS] != DRMTELEM_UNKNOWN &&
+	    sample->value[DRMTELEM_SAMPLE_WINDOW_NS] && isnan(load_since(sample, NULL)))
+		return NAN;
+	return load_since(sample, earlier);
 }

@@ -9,6 +9,13 @@
 /* Of one device. A recording could bring new names with each line. */
 #define TRACKS_LIMIT 1024
 
+#define LOAD		"load (%)"
+#define ENGINE_LOAD	"engine " LOAD
+#define SUSPENDED	"suspended"
+
+/* A counter has no gaps: without this, the last known load would seem to go on. */
+#define LOAD_UNKNOWN	(-1)
+
 struct track {
 	const char *what;
 	char part[NAME_SIZE];
@@ -23,7 +30,7 @@ struct tracks {
 	size_t count;
 	unsigned int run;	/* counts the times that the clock started again */
 	bool open;		/* @last is the window before the next */
-	struct sample last, gap;
+	struct sample last, part;
 };
 
 /* FNV-1a: a track then has the same uuid in each of our traces, and none of a system trace's. */
@@ -84,16 +91,29 @@ static double number(uint64_t value)
 	return value == UNKNOWN ? NAN : (double)value;
 }
 
+/* On each track of a load that the device has had so far. */
+static void put_all_loads(struct tracks *tracks, uint64_t at_ns, double value)
+{
+	for (size_t i = 0; i < tracks->count; i++) {
+		const struct track *track = &tracks->at[i];
+
+		if (!strcmp(track->what, LOAD) || !strcmp(track->what, ENGINE_LOAD))
+			put(tracks, track->part, track->what, at_ns, value);
+	}
+}
+
 /* With @stopped, 0 for each figure that the device has. */
 static void put_activity(struct tracks *tracks, const struct sample *sample, uint64_t at_ns,
 			 bool stopped)
 {
 	bool has_clock = sample->freq_hz != UNKNOWN || tracks->dev->freq_max_hz != UNKNOWN;
 
-	if (sample_reports_load(sample))
-		put(tracks, "", "load (%)", at_ns, stopped ? 0 : sample->load_percent);
+	if (sample_misses_load(sample))
+		put_all_loads(tracks, at_ns, stopped ? 0 : LOAD_UNKNOWN);
+	else if (sample_reports_load(sample))
+		put(tracks, "", LOAD, at_ns, stopped ? 0 : sample->load_percent);
 	for (size_t i = 0; i < sample->n_engines; i++)
-		put(tracks, sample->engines[i].name, "engine load (%)", at_ns,
+		put(tracks, sample->engines[i].name, ENGINE_LOAD, at_ns,
 		    stopped ? 0 : sample->engines[i].load_percent);
 	if (has_clock)
 		put(tracks, "", "frequency (Hz)", at_ns, stopped ? 0 : number(sample->freq_hz));
@@ -104,26 +124,62 @@ static void put_state(struct tracks *tracks, const struct sample *sample)
 	uint64_t at_ns = sample->timestamp_ns;
 
 	put(tracks, "", "frequency limit (Hz)", at_ns, number(sample->freq_limit_hz));
-	put(tracks, "", "suspended", at_ns, sample->suspended);
+	put(tracks, "", SUSPENDED, at_ns, sample->suspended);
 	for (size_t i = 0; i < sample->n_regions; i++)
 		put(tracks, sample->regions[i].name, "used (bytes)", at_ns,
 		    number(sample->regions[i].used_bytes));
 }
 
-/* Windows were lost before @sample, but the totals give their mean load. */
-static void bridge(struct tracks *tracks, const struct sample *sample)
+/* Where it is not known when the device slept, the track has the share of the time. */
+static void put_share_asleep(struct tracks *tracks, uint64_t start_ns, uint64_t end_ns,
+			     uint64_t asleep_ns)
 {
-	sample_copy(&tracks->gap, sample);
-	sample_rewind(&tracks->gap);
-	sample_span(&tracks->gap, &tracks->last);
-	tracks->gap.freq_hz = UNKNOWN;
-	put_activity(tracks, &tracks->gap, tracks->last.timestamp_ns, false);
+	if (asleep_ns != UNKNOWN && end_ns > start_ns)
+		put(tracks, "", SUSPENDED, start_ns,
+		    (double)asleep_ns / (double)(end_ns - start_ns));
+}
+
+/* Windows were lost before @sample, but the totals give their mean load and their sleep. */
+static void bridge(struct tracks *tracks, const struct sample *sample, uint64_t asleep_ns)
+{
+	struct sample *gap = &tracks->part;
+
+	sample_copy(gap, sample);
+	gap->window_suspended_ns = asleep_ns;
+	sample_rewind(gap);
+	sample_span(gap, &tracks->last);
+	gap->freq_hz = UNKNOWN;
+	put_activity(tracks, gap, tracks->last.timestamp_ns, false);
+	put_share_asleep(tracks, tracks->last.timestamp_ns, gap->timestamp_ns,
+			 gap->window_suspended_ns);
+}
+
+/* Whether the kernel merged the sleep that was open with the window after the resume. */
+static bool starts_with_sleep(const struct tracks *tracks, const struct sample *sample,
+			      uint64_t start_ns, uint64_t asleep_ns)
+{
+	return tracks->last.suspended && start_ns == tracks->last.timestamp_ns && asleep_ns &&
+	       asleep_ns < sample->timestamp_ns - start_ns &&
+	       sample->window_suspended_ns == UNKNOWN;
+}
+
+/* All of such a window's work was done from @resume_ns on. */
+static void put_after_resume(struct tracks *tracks, const struct sample *sample, uint64_t resume_ns)
+{
+	struct sample *awake = &tracks->part;
+
+	sample_copy(awake, sample);
+	awake->window_ns = sample->timestamp_ns - resume_ns;
+	sample_derive(awake);
+	put(tracks, "", SUSPENDED, resume_ns, 0);
+	put_activity(tracks, awake, resume_ns, false);
 }
 
 void tracks_add(struct buf *out, struct device *dev, const struct sample *sample)
 {
 	uint64_t end_ns = sample->timestamp_ns;
 	uint64_t start_ns = end_ns - min_u64(sample->window_ns, end_ns);
+	uint64_t asleep_ns = sample->window_suspended_ns;
 	struct tracks *tracks;
 
 	if (!dev->priv)
@@ -139,12 +195,20 @@ void tracks_add(struct buf *out, struct device *dev, const struct sample *sample
 		tracks->count = 0;
 		tracks->last.timestamp_ns = 0;
 	}
+	if (tracks->open)
+		asleep_ns = sample_time_asleep(sample, &tracks->last);
 	if (tracks->open && start_ns > tracks->last.timestamp_ns)
-		bridge(tracks, sample);
+		bridge(tracks, sample, asleep_ns);
+	start_ns = max_u64(start_ns, tracks->last.timestamp_ns);
 
 	/* A counter holds from its timestamp on. A sleep of hours is not to stretch the trace. */
-	if (tracks->open || !sample->suspended || sample->load_percent > 0)
-		put_activity(tracks, sample, max_u64(start_ns, tracks->last.timestamp_ns), false);
+	if (tracks->open && starts_with_sleep(tracks, sample, start_ns, asleep_ns)) {
+		put_after_resume(tracks, sample, start_ns + asleep_ns);
+	} else if (tracks->open || !sample->suspended || sample->load_percent > 0 ||
+		   asleep_ns != UNKNOWN) {
+		put_activity(tracks, sample, start_ns, false);
+		put_share_asleep(tracks, start_ns, end_ns, asleep_ns);
+	}
 	if (sample->suspended)
 		put_activity(tracks, sample, end_ns, true);
 	put_state(tracks, sample);
@@ -171,7 +235,7 @@ void tracks_free(struct device *dev)
 	if (!tracks)
 		return;
 	sample_free(&tracks->last);
-	sample_free(&tracks->gap);
+	sample_free(&tracks->part);
 	free(tracks->at);
 	free(tracks);
 }

@@ -82,8 +82,11 @@ static void draw_load(const struct gpu *gpu, struct rect rect)
 {
 	struct graph graph = { &gpu->load, NULL, &gpu->asleep, 100, STYLE_HEAT };
 	struct pen pen = head_graph(rect, "load", as_percent(series_at(&gpu->load, 0)));
+	double peak = graph_peak(&gpu->load, rect.width);
 
-	pen_last(&pen, STYLE_LABEL, "peak %.0f%%", graph_peak(&gpu->load, rect.width));
+	/* Beside an unknown load, a peak of 0% would say that the device is idle. */
+	if (peak > 0 || !isnan(series_at(&gpu->load, 0)))
+		pen_last(&pen, STYLE_LABEL, "peak %.0f%%", peak);
 	graph_draw(&graph, rect);
 }
 
