@@ -176,7 +176,7 @@ overrun() {
 	spawn drmtelem wait -d late --load-above 50 >met
 	waiter=$!
 	wait_until contains "$(sim_bus a)" out
-	wait_until blocked $waiter skb_wait
+	wait_until blocked $waiter poll
 
 	sim_del a
 	wait_until unload_drivers

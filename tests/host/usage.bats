@@ -19,10 +19,10 @@ load cli
 	[[ $output =~ ^drmtelem\ [0-9]+\.[0-9]+\.[0-9]+$ ]]
 }
 
-@test "a kernel without the family is told which option it lacks" {
+@test "a kernel without the family is told of the module, of modprobe and of the option" {
 	for command in list get watch 'wait --suspended' metrics 'stat -- touch ran'; do
 		# shellcheck disable=SC2086
-		refuses 1 'no drm-telemetry*CONFIG_DRM_TELEMETRY' $command
+		refuses 1 'no drm-telemetry*drm_telemetry*make install*modprobe drm_telemetry*CONFIG_DRM_TELEMETRY' $command
 	done
 	[[ ! -e ran ]]
 }

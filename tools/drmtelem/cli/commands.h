@@ -3,7 +3,8 @@
 #define COMMANDS_H
 
 #define NO_DEVICE \
-	"no device reports telemetry; load a GPU driver that does, or try drm_telemetry_sim"
+	"no device reports telemetry; load a GPU driver that does, or try drm_telemetry_sim; " \
+	"'drmtelem list' names any GPU that has none"
 
 /* Each gets its own name as argv[0], and returns the exit status. */
 int cmd_list(int argc, char **argv);

@@ -8,7 +8,8 @@
 
 static const char list_help[] =
 	"Usage: drmtelem list [OPTION...]\n"
-	"List the devices that report telemetry, and what each reports.\n"
+	"List the devices that report telemetry, and what each reports. Those that\n"
+	"have none are named on stderr, with the reason.\n"
 	"\nOptions:\n"
 	HELP_DEVICE HELP_OUTPUT HELP_HELP
 	"\nExamples:\n"
@@ -85,6 +86,27 @@ static size_t print_devices(struct source *src, struct output *out)
 	return lines;
 }
 
+/* Most boards have a display controller: all of those share a line, and scripts get none. */
+static void name_unlisted(const struct source *src, const struct selector *selector, bool displays)
+{
+	struct unlisted *all = source_unlisted(src);
+	struct buf names = {};
+
+	for (const struct unlisted *u = all; (u = unlisted_find(u, selector)); u = u->next) {
+		if (!u->display_only) {
+			unlisted_fail(u);
+			warning("%s", failure());
+		} else if (displays) {
+			buf_puts(&names, names.len ? ", " : "");
+			unlisted_name(&names, u);
+		}
+	}
+	if (names.len)
+		warning("display only, with no GPU to report: %s", buf_str(&names));
+	buf_free(&names);
+	unlisted_free(all);
+}
+
 static size_t snapshot(int argc, char **argv, const char *help, enum line line,
 		       const struct view_column *view)
 {
@@ -110,6 +132,8 @@ static size_t snapshot(int argc, char **argv, const char *help, enum line line,
 	if (!src)
 		die_failed();
 	lines = print_devices(src, &out);
+	if (line == LINE_DEVICE)
+		name_unlisted(src, &selector, out.view);
 	source_close(src);
 	output_free(&out);
 	selector_free(&selector);

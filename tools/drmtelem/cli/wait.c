@@ -35,6 +35,19 @@ enum {
 	OPT_CONDITION,		/* plus its kind */
 };
 
+/*
+ * The family says nothing of a device without telemetry, so sysfs is read this often
+ * while a -d has no device. One that registers is in sysfs a moment before it is in
+ * the family, so it must be found there twice.
+ */
+#define LOOK_INTERVAL_NS (2 * NS_PER_S)
+
+/* What sysfs has shown of a -d that has no device in the family. */
+struct absence {
+	uint64_t inode;		/* of the device that it named at the last look, or 0 */
+	bool reported;
+};
+
 struct wait {
 	struct selector selector;
 	struct condition *conditions;
@@ -42,6 +55,8 @@ struct wait {
 	bool on_memory, all;
 	uint64_t for_ns, timeout_ns;
 	struct source *src;
+	struct absence *absences;	/* one for each -d */
+	uint64_t look_at;
 };
 
 /* A device's progress. */
@@ -132,6 +147,9 @@ static void judge(struct wait *wait, struct device *dev, const struct sample *sa
 	c->facts.asleep = queried && sample->suspended && sample->window_ns > half_period;
 	if (gauge_feed(&c->gauge, wait->src, dev, sample))
 		c->facts.load_percent = c->gauge.reading.load_percent;
+	/* A device that fell asleep while its load was unknown has no totals to say so. */
+	if (c->facts.asleep && isnan(c->facts.load_percent))
+		c->facts.load_percent = 0;
 
 	for (size_t i = 0; i < wait->n_conditions; i++)
 		holds = holds && condition_holds(&wait->conditions[i], &c->facts);
@@ -172,6 +190,16 @@ static void enter(struct wait *wait, struct device *dev)
 	ask(wait, dev);
 }
 
+static bool any_able(const struct wait *wait)
+{
+	const struct device *dev;
+
+	for (size_t i = 0; (dev = source_device(wait->src, i)); i++)
+		if (dev->present && ((const struct candidate *)dev->priv)->able)
+			return true;
+	return false;
+}
+
 /* Die if there are devices, no other is awaited, and none of them could ever do. */
 static void insist_on_able(const struct wait *wait)
 {
@@ -180,16 +208,46 @@ static void insist_on_able(const struct wait *wait)
 
 	for (size_t i = 0; (dev = source_device(wait->src, i)); i++) {
 		c = dev->priv;
-		if (dev->present && c->able)
-			return;
 		if (dev->present && c->gauge.fed && !unable)
 			unable = dev;
 	}
-	if (!unable || !source_complete(wait->src))
+	if (!unable || any_able(wait) || !source_complete(wait->src))
 		return;
 	c = unable->priv;
 	check_conditions(wait, unable, &c->gauge.reading);
 	die("no selected device can report this: %s; see 'drmtelem list'", failure());
+}
+
+/*
+ * Name each device without telemetry that a -d stands for, and exit if that leaves
+ * nothing to wait for. When @giving_up there is no second look, and no exit.
+ */
+static void look_for_unlisted(struct wait *wait, bool giving_up)
+{
+	struct unlisted *all = source_unlisted(wait->src);
+	bool in_vain = false, awaited = false;
+
+	for (size_t t = 0; t < wait->selector.count; t++) {
+		const struct selector term = { &wait->selector.terms[t], 1 };
+		bool missing = !source_has(wait->src, &term);
+		const struct unlisted *named = missing ? unlisted_find(all, &term) : NULL;
+		struct absence *absence = &wait->absences[t];
+
+		if (!named || (named->inode != absence->inode && !giving_up)) {
+			absence->inode = named ? named->inode : 0;
+			awaited |= missing;
+			continue;
+		}
+		unlisted_fail(named);
+		if (!absence->reported)
+			warning("%s", failure());
+		absence->reported = true;
+		in_vain = true;
+	}
+	unlisted_free(all);
+	if (in_vain && !giving_up && (wait->all || !(awaited || any_able(wait))))
+		exit(EXIT_FAILURE);
+	wait->look_at = now_ns() + LOOK_INTERVAL_NS;
 }
 
 static void take_event(struct wait *wait, const struct event *event)
@@ -200,6 +258,9 @@ static void take_event(struct wait *wait, const struct event *event)
 		judge(wait, event->device, event->sample, false);
 	} else if (event->type == EVENT_ADDED) {
 		enter(wait, event->device);
+		/* If the family's module is reloaded, the device leaves it but not sysfs. */
+		for (size_t t = 0; t < wait->selector.count; t++)
+			wait->absences[t].inode = 0;
 		/* Without -d, the next to appear may be the one. */
 		if (wait->selector.count)
 			insist_on_able(wait);
@@ -255,8 +316,12 @@ static bool run(struct wait *wait, struct buf *names)
 	while ((next = review(wait, names))) {
 		enum source_status status;
 
-		if (now_ns() >= give_up)
+		if (now_ns() >= give_up) {
+			look_for_unlisted(wait, true);
 			return false;
+		}
+		if (!source_complete(wait->src))
+			next = min_u64(next, wait->look_at);
 		status = source_next(wait->src, min_u64(next, give_up), &event);
 		/* What is still queued may break a --for; without one, any sample will do. */
 		while (status == SOURCE_EVENT) {
@@ -267,6 +332,10 @@ static bool run(struct wait *wait, struct buf *names)
 		}
 		if (status == SOURCE_ERROR)
 			die_failed();
+		/* Only now is no word of a new device waiting in the socket. */
+		if (status == SOURCE_TIMEOUT && now_ns() >= wait->look_at &&
+		    !source_complete(wait->src))
+			look_for_unlisted(wait, false);
 	}
 	return true;
 }
@@ -287,6 +356,7 @@ int cmd_wait(int argc, char **argv)
 	wait.src = source_live(&live);
 	if (!wait.src)
 		die_failed();
+	wait.absences = xzalloc(wait.selector.count * sizeof(*wait.absences));
 	met = run(&wait, &names);
 	if (met)
 		buf_print(&names);
@@ -299,6 +369,7 @@ int cmd_wait(int argc, char **argv)
 	}
 	source_close(wait.src);
 	buf_free(&names);
+	free(wait.absences);
 	free(wait.conditions);
 	selector_free(&wait.selector);
 	return met ? EXIT_SUCCESS : EXIT_TIMEOUT;

@@ -6,12 +6,17 @@
 
 #include <drmtelem.h>
 
+#include "provider.h"
 #include "source-impl.h"
 #include "stop.h"
 #include "wallclock.h"
 
 #define HISTORY_PERIODS	4
-#define ACCESS_FILE	"/sys/module/drm/parameters/telemetry_access"
+
+#define NO_FAMILY_REMEDY \
+	"install the module drm_telemetry with 'sudo make install'; if it is installed, " \
+	"'sudo modprobe drm_telemetry' says why it does not load; on a kernel built with " \
+	"CONFIG_DRM_TELEMETRY=y, load a GPU driver"
 
 struct link {
 	struct drmtelem_device *handle;	/* NULL while unplugged */
@@ -35,11 +40,11 @@ static int fail_kernel(const struct live *live, int err)
 	const char *why = drmtelem_error(live->ctx);
 
 	if (err == -EPROTONOSUPPORT)
-		return fail("%s; boot one built with CONFIG_DRM_TELEMETRY=y and load a GPU driver",
-			    why);
+		return fail("%s; " NO_FAMILY_REMEDY, why);
 	if (err == -EPERM)
-		return fail("access refused: %s; run on the host as root, or have root write %s",
-			    why, "'host' (any user) or 'all' (containers too) to " ACCESS_FILE);
+		return fail("access refused: %s; run on the host as root, or have root write %s %s",
+			    why, "'host' (any user) or 'all' (containers too) to",
+			    provider_access_file());
 	return fail("%s", why);
 }
 
@@ -311,6 +316,55 @@ int source_fd(const struct source *src)
 	return drmtelem_fd(((const struct live *)src)->ctx);
 }
 
+static bool is_listed(const struct source *src, const struct device *dev)
+{
+	for (size_t i = 0; i < src->all.count; i++) {
+		const struct link *link = src->all.at[i]->link;
+
+		if (link->handle && !strcmp(src->all.at[i]->name, dev->name))
+			return true;
+	}
+	return false;
+}
+
+struct unlisted *source_unlisted(const struct source *src)
+{
+	struct unlisted *head = unlisted_scan(), **next = &head;
+
+	while (*next) {
+		struct unlisted *found = *next;
+
+		if (is_listed(src, &found->dev)) {
+			*next = found->next;
+			found->next = NULL;
+			unlisted_free(found);
+		} else {
+			next = &found->next;
+		}
+	}
+	return head;
+}
+
+/* As selector_check(), but a -d that names a device without telemetry gets the reason. */
+static int check_selector(const struct source *src)
+{
+	for (size_t t = 0; t < src->selector->count; t++) {
+		const struct selector term = { &src->selector->terms[t], 1 };
+		const struct unlisted *named;
+		struct unlisted *unlisted;
+
+		if (!selector_check(&term, src->all.at, src->all.count))
+			continue;
+		unlisted = source_unlisted(src);
+		named = unlisted_find(unlisted, &term);
+		if (named)
+			unlisted_fail(named);
+		unlisted_free(unlisted);
+		return -1;
+	}
+	return 0;
+}
+
 static int by_name(const void *a, const void *b)
 {
 	const struct device *const *x = a, *const *y = b;
@@ -337,7 +391,7 @@ static int start(struct live *live, const struct live_options *options)
 		adopt(live, handle);
 	if (all->count)
 		qsort(all->at, all->count, sizeof(void *), by_name);
-	if (!options->may_match_nothing && selector_check(options->selector, all->at, all->count))
+	if (!options->may_match_nothing && check_selector(&live->source))
 		return -1;
 	for (size_t i = 0; i < all->count; i++)
 		select_or_mute(live, all->at[i]);

@@ -77,18 +77,21 @@ struct device *source_device(const struct source *src, size_t index)
 	return index < src->selected.count ? src->selected.at[index] : NULL;
 }
 
+bool source_has(const struct source *src, const struct selector *term)
+{
+	const struct device *dev;
+
+	for (size_t i = 0; (dev = source_device(src, i)); i++)
+		if (dev->present && selector_matches(term, dev))
+			return true;
+	return false;
+}
+
 bool source_complete(const struct source *src)
 {
-	for (size_t t = 0; t < src->selector->count; t++) {
-		const struct selector term = { &src->selector->terms[t], 1 };
-		const struct device *dev;
-
-		for (size_t i = 0; (dev = source_device(src, i)); i++)
-			if (dev->present && selector_matches(&term, dev))
-				break;
-		if (!dev)
+	for (size_t t = 0; t < src->selector->count; t++)
+		if (!source_has(src, &(struct selector){ &src->selector->terms[t], 1 }))
 			return false;
-	}
 	return true;
 }
 

@@ -10,6 +10,7 @@
 #define SOURCE_H
 
 #include "selector.h"
+#include "unlisted.h"
 
 enum event_type {
 	EVENT_SAMPLE,
@@ -70,11 +71,15 @@ struct device *source_device(const struct source *src, size_t index);
 /* Orders devices by what outlasts a replug. The arguments are struct device. */
 int device_compare(const void *a, const void *b);
 
-/* Whether each -d matches a device that is there now. */
+/* Whether @term, which is one -d, or else each -d matches a device that is there now. */
+bool source_has(const struct source *src, const struct selector *term);
 bool source_complete(const struct source *src);
 
 /* Put the file and the number of the line just read before failure(). Recordings only. */
 void source_blame_line(const struct source *src);
+
+/* The devices that sysfs has and the family lacks, for unlisted_free(). Live sources only. */
+struct unlisted *source_unlisted(const struct source *src);
 
 /* What to poll once source_next() has timed out. Live sources only. */
 int source_fd(const struct source *src);

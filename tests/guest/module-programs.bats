@@ -1,0 +1,72 @@
+#!/usr/bin/env bats
+# SPDX-License-Identifier: GPL-2.0-only
+# What the programs say and do where the family is drm_telemetry.ko, on Debian's kernel.
+# shellcheck disable=SC2016,SC2154
+# bats file_tags=module
+
+load helpers
+
+teardown() {
+	sim_teardown
+	[[ ! ${loader:-} ]] || echo "$loader" >/proc/sys/kernel/modprobe
+	[[ ! -e /sys/module/vgem ]] || rmmod vgem
+}
+
+polling() {
+	[[ $(<"/proc/$1/wchan") == *@(skb_wait|poll)* ]]
+}
+
+@test "a real device that the module has nothing for is named, with the reason" {
+	modprobe vgem
+	nodes=(/sys/devices/*/vgem/drm/*)
+	card=${nodes[0]##*/} render=${nodes[1]##*/}
+	said="drmtelem: $card (vgem, vgem) has no telemetry: the module drm_telemetry"
+
+	run -0 --separate-stderr drmtelem list
+	[[ $stderr == *"$said"* && $output != *vgem* ]]
+	for words in 'get -d vgem' "get -d /dev/dri/$render" "wait -d $card --load-below 10"; do
+		# shellcheck disable=SC2086
+		run -1 drmtelem $words
+		[[ $output == "$said"* ]]
+	done
+}
+
+@test "a refusal names the module's parameter, and a module that does not load names modprobe" {
+	modprobe drm_telemetry
+	run -1 unshare --net drmtelem list
+	[[ $output == *'access refused'*' /sys/module/drm_telemetry/parameters/telemetry_access' ]]
+
+	rmmod drm_telemetry
+	loader=$(</proc/sys/kernel/modprobe)
+	echo /bin/false >/proc/sys/kernel/modprobe
+	run -1 drmtelem list
+	[[ ${#lines[@]} == 1 && $output == *"'sudo modprobe drm_telemetry'"* ]]
+}
+
+@test "watch and wait outlast a reload of the module, and do not load it themselves" {
+	sim_add a
+	bus=$(sim_bus a)
+	spawn drmtelem watch --json -d "$bus" >out
+	spawn drmtelem wait -d "$bus" --load-above 50 >met
+	wait_until has_lines 1 out
+	wait_until polling "${spawned[1]}"
+
+	# They read of a load only once it has been undone, and so ask for a family that is gone.
+	kill -STOP "${spawned[@]}"
+	rmmod drm_telemetry
+	modprobe drm_telemetry
+	rmmod drm_telemetry
+	kill -CONT "${spawned[@]}"
+	wait_until contains removed out
+	# Long enough for wait to look at sysfs twice.
+	nap 2.5
+	wait_until polling "${spawned[0]}"
+	[[ ! -e /sys/module/drm_telemetry ]]
+
+	modprobe drm_telemetry
+	sim_set a job_us=10000
+	wait "${spawned[1]}"
+	more_windows 2 out
+	[[ $(<met) == "$(sim_card a)" ]]
+	check 'map(.type[:1]) | add | test("^s+ras+$")' out
+}
