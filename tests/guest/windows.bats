@@ -236,7 +236,7 @@ check_totals() {
 	check_totals all 6
 }
 
-@test "so are the totals of a client that only queries, however often" {
+@test "the totals of both counters are right for a client that only queries, however often" {
 	sim_add lumpy source=counter "${LUMPY[@]}"
 	sim_add jittery source=counter "${JITTERY[@]}"
 

@@ -56,7 +56,7 @@ worked() {
 }
 
 # bats test_tags=module,short
-@test "so is that of a client that only queries" {
+@test "busy time is within 2% of the driver's for a client that only queries" {
 	add_gpus
 	own_counts >own
 	query_now >gets
