@@ -196,6 +196,13 @@ attribute-sets:
           Total time for which the device had been suspended at timestamp-ns.
           Its step is exact across merged and lost windows.
         type: uint
+      -
+        name: unseen-ns
+        doc: >-
+          Total length of the windows that had work which the driver cannot
+          count. If it differs between two samples, the step in each busy-ns is
+          only a lower bound, and no load can be worked out from it.
+        type: uint
 
 operations:
   list:
@@ -264,6 +271,7 @@ operations:
             - region
             - busy-source
             - suspended-ns
+            - unseen-ns
       dump:
         reply: *sample-reply
     -

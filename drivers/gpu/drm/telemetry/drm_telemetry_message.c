@@ -93,6 +93,7 @@ static int window_put(struct sk_buff *skb, struct drm_telemetry *tel,
 	    (s->busy_source &&
 	     nla_put_u32(skb, DRM_TELEMETRY_A_SAMPLE_BUSY_SOURCE, s->busy_source)) ||
 	    nla_put_uint(skb, DRM_TELEMETRY_A_SAMPLE_SUSPENDED_NS, s->suspended_ns) ||
+	    nla_put_uint(skb, DRM_TELEMETRY_A_SAMPLE_UNSEEN_NS, s->unseen_ns) ||
 	    put_time(skb, DRM_TELEMETRY_A_SAMPLE_BUSY_CYCLES, s->busy_cycles) ||
 	    put_nonzero(skb, DRM_TELEMETRY_A_SAMPLE_FREQ_HZ, s->freq_hz) ||
 	    put_nonzero(skb, DRM_TELEMETRY_A_SAMPLE_FREQ_LIMIT_HZ, READ_ONCE(tel->freq_limit_hz)))

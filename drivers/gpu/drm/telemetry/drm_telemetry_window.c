@@ -129,6 +129,8 @@ static void window_close(struct drm_telemetry_window *w, const struct drm_teleme
 
 	if (w->suspended)
 		w->suspended_ns += load->now_ns - w->end_ns;
+	else if (w->unseen)
+		w->unseen_ns += load->now_ns - w->end_ns;
 
 	if (!w->unsent) {
 		w->start_ns = w->end_ns;
@@ -160,6 +162,7 @@ void drm_telemetry_window_start(struct drm_telemetry_window *w, struct drm_telem
 	w->seq = 0;
 	w->end_ns = load->now_ns;
 	w->suspended_ns = 0;
+	w->unseen_ns = 0;
 	w->cycles = 0;
 	account_init(&w->device, 1);
 	for (i = 0; i < w->num_engines; i++)
@@ -255,6 +258,7 @@ bool drm_telemetry_window_take(struct drm_telemetry_window *w,
 	sample->freq_hz = w->end_freq_hz;
 	sample->suspended = w->suspended;
 	sample->suspended_ns = w->suspended_ns;
+	sample->unseen_ns = w->unseen_ns;
 	sample->busy_source = w->busy_source;
 	account_get(&w->device, &sample->device);
 

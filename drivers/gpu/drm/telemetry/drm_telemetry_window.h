@@ -41,6 +41,7 @@ struct drm_telemetry_window {
 	u64 end_freq_hz;
 	u64 end_cycles;
 	u64 suspended_ns;
+	u64 unseen_ns;
 	u32 busy_source;
 
 	u64 freq_hz;
@@ -65,6 +66,7 @@ struct drm_telemetry_sample {
 	u64 busy_cycles;
 	u64 freq_hz;
 	u64 suspended_ns;
+	u64 unseen_ns;
 	u32 busy_source;
 	bool suspended;
 	unsigned int num_engines;

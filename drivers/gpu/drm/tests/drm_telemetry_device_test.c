@@ -313,6 +313,23 @@ static void a_window_with_any_unseen_work_has_no_load(struct kunit *test)
 	expect_no_load(test, query(test));
 }
 
+/* The totals of the samples on either side must not pass for an idle GPU's. */
+static void unseen_work_between_two_samples_shows_in_their_totals(struct kunit *test)
+{
+	struct drm_device *drm = registered(test);
+	u64 unseen_ns;
+
+	KUNIT_EXPECT_EQ(test, next_window(test)->unseen_ns, 0);
+
+	drm_telemetry_unseen_get(drm);
+	unseen_ns = next_window(test)->window_ns;
+	drm_telemetry_unseen_put(drm);
+	KUNIT_EXPECT_GE(test, next_window(test)->unseen_ns, unseen_ns);
+
+	unseen_ns = query(test)->unseen_ns;
+	KUNIT_EXPECT_EQ(test, next_window(test)->unseen_ns, unseen_ns);
+}
+
 static void a_sleep_after_unseen_work_is_idle(struct kunit *test)
 {
 	struct drm_device *drm = registered(test);
@@ -450,6 +467,7 @@ static struct kunit_case device_tests[] = {
 	KUNIT_CASE(an_engine_gains_up_to_its_capacity_and_the_device_the_union),
 	KUNIT_CASE(an_engine_with_a_bad_name_is_refused),
 	KUNIT_CASE(a_window_with_any_unseen_work_has_no_load),
+	KUNIT_CASE(unseen_work_between_two_samples_shows_in_their_totals),
 	KUNIT_CASE(a_sleep_after_unseen_work_is_idle),
 	KUNIT_CASE(a_device_can_have_callbacks_and_a_period_of_its_own),
 	KUNIT_CASE(a_query_of_a_fresh_window_takes_no_lock),
