@@ -43,6 +43,15 @@ restored() {
 	[[ $(tmux display -p '#{alternate_on} #{cursor_flag} #{keypad_cursor_flag}') == '0 1 0' ]]
 }
 
+@test "top shows no 0% for a load that is unknown, and keeps its graph" {
+	sim_add a unseen=1
+	start 80 24 'drmtelem top -d drm_telemetry_sim --interval 100ms'
+	see 'load - .*freq 200MHz'
+	[[ $screen != *0%* ]]
+	sim_set a unseen=0
+	see 'load 0.0%.*peak 0%'
+}
+
 @test "top graphs load, frequency and memory, shows throttling and sleep, and lists clients" {
 	sim_add a job_us=10000 engines/render/job_us=10000 regions/vram/used_bytes=$((512 << 20)) \
 		regions/vram/total_bytes=$((1 << 30)) regions/gtt/used_bytes=4096

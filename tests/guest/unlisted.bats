@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# Devices without telemetry, in a /sys/class that is made up. module-programs.bats has real ones.
+# Devices without telemetry, in a /sys/class that is made up. tests/stock has a real one.
 # shellcheck disable=SC2016,SC2154
 # bats file_tags=plain
 
