@@ -46,6 +46,17 @@ static int gpu_get_regions(struct drm_device *drm, struct drm_telemetry_regions 
 	return 0;
 }
 
+static bool is_core_of_another(const struct gpu *gpu, const struct device *dev)
+{
+	const struct gpu *other;
+
+	list_for_each_entry(other, &gpus, node)
+		if (other != gpu && other->cores[0] == dev)
+			return true;
+
+	return false;
+}
+
 /* Fill @cores, which is all NULL, with references. */
 static void find_cores(struct gpu *gpu, struct device **cores)
 {
@@ -58,12 +69,16 @@ static void find_cores(struct gpu *gpu, struct device **cores)
 		return;
 	}
 
-	/* Each such driver makes one DRM device of all its cores. */
+	/* All the cores belong to one DRM device. A second msm device is only a display. */
 	driver = driver_find(gpu->row->core_driver, &platform_bus_type);
 	for (i = 0; driver && i < MAX_CORES; i++) {
 		dev = driver_find_next_device(driver, dev);
 		if (!dev)
 			break;
+		if (is_core_of_another(gpu, dev)) {
+			put_device(dev);
+			break;
+		}
 		cores[i] = dev;
 	}
 }

@@ -108,7 +108,8 @@ void jobs_read(struct gpu *gpu, struct drm_telemetry_load *load);
 /* unseen.c */
 void unseen_start(struct gpu *gpu);
 void unseen_stop(struct gpu *gpu);
-void unseen_note(struct gpu *gpu);
+void unseen_missed_job(struct gpu *gpu);
+void unseen_job_ended(struct gpu *gpu);
 void unseen_fenceless_job(struct gpu *gpu);
 void unseen_check(struct gpu *gpu);
 

@@ -72,28 +72,33 @@ static int driver_changed(struct notifier_block *nb, unsigned long action, void 
 	return NOTIFY_DONE;
 }
 
-static struct notifier_block platform_nb = { .notifier_call = driver_changed };
-static struct notifier_block pci_nb = { .notifier_call = driver_changed };
-
 static struct class_interface drm_interface, accel_interface;
+
+static struct notifier_block platform_nb = { .notifier_call = driver_changed };
+
+#ifdef CONFIG_PCI
+static struct notifier_block pci_nb = { .notifier_call = driver_changed };
+#endif
 
 static int buses_watch(void)
 {
 	int ret = bus_register_notifier(&platform_bus_type, &platform_nb);
 
-	if (!ret && IS_ENABLED(CONFIG_PCI)) {
+#ifdef CONFIG_PCI
+	if (!ret) {
 		ret = bus_register_notifier(&pci_bus_type, &pci_nb);
 		if (ret)
 			bus_unregister_notifier(&platform_bus_type, &platform_nb);
 	}
-
+#endif
 	return ret;
 }
 
 static void buses_unwatch(void)
 {
-	if (IS_ENABLED(CONFIG_PCI))
-		bus_unregister_notifier(&pci_bus_type, &pci_nb);
+#ifdef CONFIG_PCI
+	bus_unregister_notifier(&pci_bus_type, &pci_nb);
+#endif
 	bus_unregister_notifier(&platform_bus_type, &platform_nb);
 }
 

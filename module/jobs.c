@@ -44,13 +44,10 @@ static int find_rule(const struct driver_row *row, const char *name)
 /* The hardware fence does not exist when a job starts, so its first job names a scheduler. */
 static void learn_engine(struct gpu *gpu, const void *sched, struct dma_fence *hardware)
 {
+	int rule = find_rule(gpu->row, fence_timeline(hardware));
 	unsigned int i;
-	int rule;
 
 	lockdep_assert_held(&gpu->lock);
-
-	scoped_guard(rcu)
-		rule = find_rule(gpu->row, fence_timeline(hardware));
 
 	for (i = 0; rule >= 0 && i < MAX_SHARED_SCHEDS; i++) {
 		if (!gpu->shared[i].sched || gpu->shared[i].sched == sched) {
@@ -92,6 +89,7 @@ static void job_signalled(struct dma_fence *fence, struct dma_fence_cb *cb)
 		drm_telemetry_tracker_mark(&gpu->tel->tracker, job->engine, false,
 					   ktime_to_ns(fence->timestamp));
 		list_del(&job->node);
+		unseen_job_ended(gpu);
 
 		if (gpu->row->load == LOAD_SCHED && !fence->error) {
 			struct dma_fence *hardware =
@@ -118,7 +116,7 @@ static void job_begin(struct gpu *gpu, struct dma_fence *fence,
 	}
 
 	if (!job) {
-		unseen_note(gpu);
+		unseen_missed_job(gpu);
 		return;
 	}
 

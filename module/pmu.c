@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * i915's engines, from its perf events. An engine's "busy" event counts nanoseconds,
- * and reading it wakes nothing. Its frequency events would start a timer, and are
- * left alone. While the events are open, i915.ko cannot be unloaded.
+ * and reading it wakes nothing. The frequency events would start i915's sampling timer,
+ * and are left alone; before Broadwell the busy events start it too. While the events
+ * are open, i915.ko cannot be unloaded.
  */
 
 #include <linux/cleanup.h>

@@ -8,7 +8,6 @@
 #include <linux/string.h>
 
 #include <drm/ttm/ttm_placement.h>
-#include <drm/ttm/ttm_resource.h>
 
 #include "table.h"
 
@@ -69,7 +68,7 @@ static const struct driver_row rows[] = {
 		.core_driver = "adreno",
 		.gem_offsets = true,
 	}, {
-		/* nouveau_sched_init(), for each channel of a client that uses VM_BIND */
+		/* nouveau_sched_init(), for a VM_BIND client's channels and for its binds */
 		.name = "nouveau", QUEUED,
 		.unseen = UNSEEN_PUSHBUF,
 		.ttm_in_private = true,
@@ -122,7 +121,10 @@ static const struct driver_row rows[] = {
 		.busy_source = DRM_TELEMETRY_BUSY_SOURCE_QUEUED,
 		.gem_offsets = true,
 	}, {
-		/* xe_exec_queue_assign_name(); xe_mem_type_to_name[] */
+		/*
+		 * xe_exec_queue_assign_name(); xe_mem_type_to_name[]. "stolen" is left
+		 * out: some kernels size it in bytes, and others in pages.
+		 */
 		.name = "xe", QUEUED,
 		.unseen = UNSEEN_FENCELESS,
 		.rules = {
@@ -136,7 +138,6 @@ static const struct driver_row rows[] = {
 			{ "vram0", TTM_PL_VRAM },
 			{ "vram1", TTM_PL_VRAM + 1 },
 			{ "gtt", TTM_PL_TT, true },
-			{ "stolen", TTM_NUM_MEM_TYPES - 1 },
 		},
 	}, {
 		/* Our simulator, whose engines are whatever it has been given */

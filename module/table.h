@@ -54,11 +54,11 @@ struct driver_row {
 	/* The platform driver of the GPU's cores, if they are not the DRM device's parent */
 	const char *core_driver;
 
-	/* Every node of the mmap offset manager is a GEM object's, made with the object. */
+	/* Every node of the mmap offset manager is a GEM object's, and few objects lack one. */
 	bool gem_offsets;
 	/* The TTM device is in dev_private's allocation, not in the DRM device's. */
 	bool ttm_in_private;
-	struct ttm_region regions[4];
+	struct ttm_region regions[3];
 };
 
 const struct driver_row *table_find(const char *driver);

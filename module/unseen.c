@@ -19,11 +19,12 @@ enum {
 	UNSEEN_ALWAYS,
 	UNSEEN_PUSHED,		/* since the last reading */
 	UNSEEN_HOLDING,		/* pushbuf_jiffies is recent */
-	UNSEEN_LONG_RUNNING,
+	UNSEEN_LONG_RUNNING,	/* a job that has no fence */
+	UNSEEN_MISSED,		/* a job whose start we may have missed */
 };
 
 /* Make the open window's load unknown. For any context. */
-void unseen_note(struct gpu *gpu)
+static void unseen_note(struct gpu *gpu)
 {
 	drm_telemetry_tracker_mark_unseen(&gpu->tel->tracker, true);
 	drm_telemetry_tracker_mark_unseen(&gpu->tel->tracker, false);
@@ -106,25 +107,38 @@ static bool pushbuf_is_recent(struct gpu *gpu)
 	return true;
 }
 
-/* A job has ended without ever having had a hardware fence. For any context. */
+/*
+ * Some kernels' xe gives a long-running compute job no fence, so that it seems to
+ * end at once. It may be fed from userspace for as long as its client lives.
+ * This and the next two are for any context.
+ */
 void unseen_fenceless_job(struct gpu *gpu)
 {
 	if (gpu->row->unseen == UNSEEN_FENCELESS)
 		set_bit(UNSEEN_LONG_RUNNING, &gpu->unseen_flags);
 }
 
-/*
- * Some kernels' xe gives a long-running compute job no fence, and that job may be
- * fed from userspace for as long as its client lives. Only a sleep, or the last
- * close of the device, shows that it is over.
- */
-static bool long_job_may_run(struct gpu *gpu)
+/* A job that we do not follow may be running. It is taken to be over when another is. */
+void unseen_missed_job(struct gpu *gpu)
 {
-	if (!test_bit(UNSEEN_LONG_RUNNING, &gpu->unseen_flags))
+	set_bit(UNSEEN_MISSED, &gpu->unseen_flags);
+	unseen_note(gpu);
+}
+
+void unseen_job_ended(struct gpu *gpu)
+{
+	if (test_and_clear_bit(UNSEEN_MISSED, &gpu->unseen_flags))
+		unseen_note(gpu);
+}
+
+/* Either kind of job is over for certain after a sleep, or the last close of the device. */
+static bool job_may_run(struct gpu *gpu, unsigned int kind)
+{
+	if (!test_bit(kind, &gpu->unseen_flags))
 		return false;
 
 	if (!READ_ONCE(gpu->awake_cores) || !atomic_read(&gpu->drm->open_count))
-		clear_bit(UNSEEN_LONG_RUNNING, &gpu->unseen_flags);
+		clear_bit(kind, &gpu->unseen_flags);
 
 	return true;
 }
@@ -132,8 +146,13 @@ static bool long_job_may_run(struct gpu *gpu)
 /* Call it with each reading of the load. */
 void unseen_check(struct gpu *gpu)
 {
-	if (test_bit(UNSEEN_ALWAYS, &gpu->unseen_flags) || pushbuf_is_recent(gpu) ||
-	    long_job_may_run(gpu) || (gpu->row->unseen == UNSEEN_KFD && kfd_has_processes()))
+	/* Each of these also keeps its own flag up to date, so none may be passed over. */
+	bool unseen = pushbuf_is_recent(gpu);
+
+	unseen |= job_may_run(gpu, UNSEEN_LONG_RUNNING);
+	unseen |= job_may_run(gpu, UNSEEN_MISSED);
+	if (unseen || test_bit(UNSEEN_ALWAYS, &gpu->unseen_flags) ||
+	    (gpu->row->unseen == UNSEEN_KFD && kfd_has_processes()))
 		unseen_note(gpu);
 }
 
@@ -146,6 +165,10 @@ void unseen_start(struct gpu *gpu)
 	if (gpu->row->unseen == UNSEEN_KFD) {
 		assign_bit(UNSEEN_ALWAYS, &gpu->unseen_flags, has_user_queues(gpu->drm->driver));
 		queue_delayed_work(drm_telemetry_wq, &gpu->kfd_poll, HZ);
+	} else if (gpu->row->unseen == UNSEEN_FENCELESS) {
+		/* Other drivers time a job out, so one from before we loaded is soon over. */
+		if (atomic_read(&gpu->drm->open_count))
+			unseen_missed_job(gpu);
 	} else if (gpu->row->unseen == UNSEEN_PUSHBUF) {
 		gpu->pushbuf_probe.symbol_name = "nouveau_gem_ioctl_pushbuf";
 		gpu->pushbuf_probe.pre_handler = pushbuf_called;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* A fence's lock and names. The names need rcu_read_lock(). */
+/* A fence's lock and names. */
 
 #ifndef COMPAT_FENCE_H
 #define COMPAT_FENCE_H
@@ -13,30 +13,27 @@ static inline const void *dma_fence_spinlock(struct dma_fence *fence)
 }
 #endif
 
-#ifdef HAVE_FENCE_NAMES
+/*
+ * Newer kernels have helpers for the names, but those hide them once the fence has
+ * signalled, since its driver may be gone. Ours is not: we hold its device.
+ */
+static inline const struct dma_fence_ops *fence_ops(struct dma_fence *fence)
+{
+	return (const struct dma_fence_ops __force *)READ_ONCE(fence->ops);
+}
+
 static inline const char *fence_driver(struct dma_fence *fence)
 {
-	const char __rcu *name = dma_fence_driver_name(fence);
+	const struct dma_fence_ops *ops = fence_ops(fence);
 
-	return rcu_dereference(name);
+	return ops ? ops->get_driver_name(fence) : "";
 }
 
 static inline const char *fence_timeline(struct dma_fence *fence)
 {
-	const char __rcu *name = dma_fence_timeline_name(fence);
+	const struct dma_fence_ops *ops = fence_ops(fence);
 
-	return rcu_dereference(name);
+	return ops ? ops->get_timeline_name(fence) : "";
 }
-#else
-static inline const char *fence_driver(struct dma_fence *fence)
-{
-	return fence->ops->get_driver_name(fence);
-}
-
-static inline const char *fence_timeline(struct dma_fence *fence)
-{
-	return fence->ops->get_timeline_name(fence);
-}
-#endif
 
 #endif

@@ -18,7 +18,10 @@ static inline int nla_put_uint(struct sk_buff *skb, int type, u64 value)
 #endif
 
 #ifndef HAVE_FILTERED_MULTICAST
-/* The choice of @net enforces "host" and "all". param.c refuses "perfmon" on such a kernel. */
+/*
+ * The choice of @net enforces "host", but for a socket with CAP_NET_BROADCAST over
+ * the host that listens to all namespaces. param.c refuses "perfmon" on such a kernel.
+ */
 static inline int genlmsg_multicast_netns_filtered(const struct genl_family *family,
 						   struct net *net, struct sk_buff *skb, u32 portid,
 						   unsigned int group, gfp_t gfp,

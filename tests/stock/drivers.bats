@@ -157,10 +157,28 @@ plug_schedulers() (
 	wait_until last_line '.load_percent == 0' all
 }
 
+@test "an xe that was open before the module loaded has no load until a job is seen" {
+	sim_add gpu source=counter driver_name=xe
+	exec {node}<"/dev/dri/$(sim_card gpu)"
+	unload
+	watch_to all {node}<&-
+	more_windows 3 all
+	check 'all(.load_percent == null)' all
+
+	sim_set gpu job_us=1000
+	wait_until last_line '.load_percent > 0' all
+	exec {node}<&-
+}
+
 @test "a device with several cores sleeps only while all of them do" {
 	# As in rocket, the DRM device comes before its cores.
 	sim_add npu source=none driver_name=rocket
+	sim_add second source=none driver_name=rocket
 	modprobe standin_cores
+	run -0 drmtelem get --json -d "$(sim_bus second)"
+	check '.[0] | .suspended == false, .load_percent == null'
+	sim_del second
+
 	watch_to all
 	wait_until last_line '.suspended' all
 
