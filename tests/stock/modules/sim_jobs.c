@@ -7,8 +7,8 @@
  *
  * The platform device has two more files in sysfs:
  *
- * counts     The driver's own figures, as JSON: busy_ns (the time with a job in any
- *            ring) and that of each of the engines, up to timestamp_ns; the jobs that
+ * counts     The driver's own figures, as JSON: busy_ns (the time with a job on any
+ *            queue) and that of each of the engines, up to timestamp_ns; the jobs that
  *            are pending; the jobs that have had faults; and the resets.
  * job_fault  What becomes of each job from now on. "none"; "error": its fence has
  *            one; "null" or "refused": run_job returns NULL or an error;
@@ -62,7 +62,7 @@ u64 sim_work_busy(struct sim_device *sim, unsigned int queue, u64 now_ns)
 	if (!work->rings[queue])
 		return 0;
 
-	return sim_ring_busy(work->rings[queue], now_ns) * sim_capacity(sim, queue);
+	return sim_busy_read(sim_ring_busy(work->rings[queue]), now_ns) * sim_capacity(sim, queue);
 }
 
 static void sim_update_ring(struct sim_device *sim, unsigned int queue)
@@ -89,9 +89,23 @@ void sim_work_clock_changed(struct sim_device *sim)
 		sim_update_ring(sim, SIM_DEVICE_QUEUE);
 }
 
-/* Each job wakes the device for itself. */
+static void sim_busy_set_asleep(struct sim_busy *busy, bool asleep)
+{
+	sim_busy_add(busy, ktime_get_ns(), 0);
+	busy->asleep = asleep;
+}
+
 void sim_work_set_asleep(struct sim_device *sim, u64 now_ns, bool asleep)
 {
+	struct sim_work *work = sim->work;
+	unsigned int i;
+
+	guard(spinlock_irqsave)(&work->gpu.lock);
+
+	sim_busy_set_asleep(&work->gpu.busy, asleep);
+	for (i = 0; i < SIM_QUEUES; i++)
+		if (work->rings[i])
+			sim_busy_set_asleep(sim_ring_busy(work->rings[i]), asleep);
 }
 
 static ssize_t counts_show(struct device *dev, struct device_attribute *attr, char *buf)
@@ -118,7 +132,7 @@ static ssize_t counts_show(struct device *dev, struct device_attribute *attr, ch
 
 		len += sysfs_emit_at(buf, len, "%s\"%*pEc\":{\"busy_ns\":%llu}", comma,
 				     (int)strlen(name), name,
-				     sim_ring_busy(sim->work->rings[i], now_ns));
+				     sim_busy_read(sim_ring_busy(sim->work->rings[i]), now_ns));
 		comma = ",";
 	}
 
@@ -186,17 +200,9 @@ static const char *sim_queue_name(const struct sim_config *config, unsigned int 
 	return config->source == SIM_SOURCE_NONE ? "" : "sim";
 }
 
-int sim_work_start(struct sim_device *sim)
+static int sim_create_rings(struct sim_device *sim)
 {
-	struct device *dev = sim->drm.dev;
 	unsigned int i;
-	int ret;
-
-	pm_runtime_mark_last_busy(dev);
-	pm_runtime_put_autosuspend(dev);
-	ret = devm_add_action_or_reset(dev, sim_work_stop, sim->work);
-	if (ret)
-		return ret;
 
 	for (i = 0; i < SIM_QUEUES; i++) {
 		const char *name = sim_queue_name(&sim->config, i);
@@ -207,7 +213,20 @@ int sim_work_start(struct sim_device *sim)
 		sim_swap_ring(sim->work, i, ring);
 	}
 
-	return devm_device_add_group(dev, &sim_jobs_group);
+	return 0;
+}
+
+int sim_work_start(struct sim_device *sim)
+{
+	struct device *dev = sim->drm.dev;
+	int ret = sim_create_rings(sim);
+
+	pm_runtime_mark_last_busy(dev);
+	pm_runtime_put_autosuspend(dev);
+
+	/* This undoes the above, however far it got. */
+	return devm_add_action_or_reset(dev, sim_work_stop, sim->work) ?: ret ?:
+	       devm_device_add_group(dev, &sim_jobs_group);
 }
 
 int sim_work_init(struct sim_device *sim)

@@ -101,26 +101,19 @@ static void fence_complete(struct sim_fence *fence, int error)
 	pm_runtime_put_autosuspend(dev);
 }
 
-static void busy_add(struct sim_busy *busy, u64 now_ns, int jobs)
-{
-	busy->total_ns = sim_busy_read(busy, now_ns);
-	busy->since_ns = now_ns;
-	busy->jobs += jobs;
-}
-
 static void ring_count(struct sim_ring *ring, int jobs)
 {
 	u64 now_ns = ktime_get_ns();
 
 	lockdep_assert_held(&ring->gpu->lock);
 
-	busy_add(&ring->busy, now_ns, jobs);
-	busy_add(&ring->gpu->busy, now_ns, jobs);
+	sim_busy_add(&ring->busy, now_ns, jobs);
+	sim_busy_add(&ring->gpu->busy, now_ns, jobs);
 }
 
-u64 sim_ring_busy(const struct sim_ring *ring, u64 now_ns)
+struct sim_busy *sim_ring_busy(struct sim_ring *ring)
 {
-	return sim_busy_read(&ring->busy, now_ns);
+	return &ring->busy;
 }
 
 static struct sim_fence *ring_running(struct sim_ring *ring)
@@ -186,7 +179,8 @@ static void ring_abort(struct sim_ring *ring, int error)
 
 	scoped_guard(spinlock_irqsave, &ring->gpu->lock) {
 		list_splice_init(&ring->fences, &fences);
-		ring_count(ring, -(int)ring->busy.jobs);
+		list_for_each_entry(fence, &fences, link)
+			ring_count(ring, -1);
 	}
 
 	list_for_each_entry_safe(fence, next, &fences, link)
@@ -200,7 +194,6 @@ static bool ring_push(struct sim_ring *ring, struct sim_fence *fence)
 	if (ring->closing)
 		return false;
 
-	ring_count(ring, 1);
 	spin_lock_init(&fence->lock);
 	dma_fence_init(&fence->base, &fence_ops, &fence->lock, ring->context, ++ring->seqno);
 	dma_fence_get(&fence->base);
@@ -212,40 +205,53 @@ static bool ring_push(struct sim_ring *ring, struct sim_fence *fence)
 }
 
 /* As in panfrost and panthor, the device is woken here, after the scheduler's tracepoint. */
-static struct dma_fence *ring_run_job(struct drm_sched_job *base)
+static struct dma_fence *ring_hand_over(struct sim_ring *ring, enum sim_job_fault fault)
 {
 	struct sim_fence *fence __free(kfree) = kzalloc(sizeof(*fence), GFP_KERNEL);
-	struct sim_job *job = to_job(base);
-	struct sim_gpu *gpu = job->ring->gpu;
 	int ret;
 
 	if (!fence)
 		return ERR_PTR(-ENOMEM);
-
-	fence->ring = job->ring;
-	fence->fault = job->fault;
-	if (job->fault) {
-		scoped_guard(spinlock_irqsave, &gpu->lock)
-			gpu->faults++;
-		/* If it is submitted again after a reset, it runs. */
-		job->fault = SIM_JOB_SOUND;
-	}
-
-	if (fence->fault == SIM_JOB_NULL)
+	if (fault == SIM_JOB_NULL)
 		return NULL;
-	if (fence->fault == SIM_JOB_REFUSED)
+	if (fault == SIM_JOB_REFUSED)
 		return ERR_PTR(-EINVAL);
 
-	ret = pm_runtime_resume_and_get(gpu->dev);
+	ret = pm_runtime_resume_and_get(ring->gpu->dev);
 	if (ret)
 		return ERR_PTR(ret);
 
-	if (!ring_push(job->ring, fence)) {
-		pm_runtime_put_autosuspend(gpu->dev);
+	fence->ring = ring;
+	fence->fault = fault;
+	if (!ring_push(ring, fence)) {
+		pm_runtime_put_autosuspend(ring->gpu->dev);
 		return ERR_PTR(-ENODEV);
 	}
 
 	return &no_free_ptr(fence)->base;
+}
+
+static struct dma_fence *ring_run_job(struct drm_sched_job *base)
+{
+	struct sim_job *job = to_job(base);
+	struct sim_ring *ring = job->ring;
+	struct dma_fence *fence;
+
+	scoped_guard(spinlock_irqsave, &ring->gpu->lock) {
+		ring_count(ring, 1);
+		ring->gpu->faults += job->fault != SIM_JOB_SOUND;
+	}
+
+	fence = ring_hand_over(ring, job->fault);
+	if (IS_ERR_OR_NULL(fence)) {
+		guard(spinlock_irqsave)(&ring->gpu->lock);
+		ring_count(ring, -1);
+	}
+
+	/* If it is submitted again after a reset, it runs. */
+	job->fault = SIM_JOB_SOUND;
+
+	return fence;
 }
 
 static enum drm_gpu_sched_stat ring_reset(struct drm_sched_job *base)

@@ -18,9 +18,13 @@ enum sim_job_fault {
 	SIM_JOB_HANG_CANCEL,
 };
 
-/* The time for which there has been at least one job */
+/*
+ * The time for which there has been at least one job. As in panfrost, a job counts
+ * from the call of run_job or, if the device sleeps then, from its resume callback.
+ */
 struct sim_busy {
 	unsigned int jobs;
+	bool asleep;
 	u64 since_ns;
 	u64 total_ns;
 };
@@ -40,10 +44,17 @@ struct sim_gpu {
 static inline u64 sim_busy_read(const struct sim_busy *busy, u64 now_ns)
 {
 	/* A job can start between a reader's look at the clock and the lock. */
-	if (busy->jobs && now_ns > busy->since_ns)
+	if (busy->jobs && !busy->asleep && now_ns > busy->since_ns)
 		return busy->total_ns + now_ns - busy->since_ns;
 
 	return busy->total_ns;
+}
+
+static inline void sim_busy_add(struct sim_busy *busy, u64 now_ns, int jobs)
+{
+	busy->total_ns = sim_busy_read(busy, now_ns);
+	busy->since_ns = now_ns;
+	busy->jobs += jobs;
 }
 
 struct sim_ring *sim_ring_create(struct sim_gpu *gpu, const char *name);
@@ -51,6 +62,6 @@ void sim_ring_destroy(struct sim_ring *ring);
 
 /* Call these under sim_gpu.lock. */
 void sim_ring_set_load(struct sim_ring *ring, u64 period_ns, u64 job_ns);
-u64 sim_ring_busy(const struct sim_ring *ring, u64 now_ns);
+struct sim_busy *sim_ring_busy(struct sim_ring *ring);
 
 #endif /* __SIM_RING_H__ */
