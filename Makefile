@@ -9,7 +9,7 @@ export KERNEL KERNEL_SRC SKIP SANITIZE SERIES_DIR
 help: ## this list
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-13s %s\n", $$1, $$2 }' Makefile
 	@echo
-	@echo 'KERNEL=6.12|7.3    the kernel (default: 6.12, but test uses both)'
+	@echo 'KERNEL=6.12|7.3    the kernel (default: 6.12, but test uses both); demo takes 6.1 too'
 	@echo 'KERNEL_SRC=DIR     a kernel tree of your own, which is only read'
 	@echo "SKIP='msm v3d'     optional patches to leave out; see patches/series"
 	@echo 'SANITIZE=1         build the programs with ASan and UBSan'

@@ -12,7 +12,7 @@ modules_hash() {
 	cd "$top"
 	{
 		kernel_files | grep -v ^Documentation/
-		find "${module_dirs[@]}" tests/modules scripts/images.sh -type f 2>/dev/null || true
+		find "${module_dirs[@]}" tests/modules scripts/images.sh -type f
 	} | LC_ALL=C sort | xargs sha256sum | sha256sum | cut -c1-16
 }
 
@@ -32,7 +32,6 @@ add_modules() {
 	cp -al "$base"/{vmlinu[xz],lib} "$new"
 	mkdir -p "$new/lib/modules/$release/updates"
 	for dir in "${module_dirs[@]}"; do
-		[[ -f $top/$dir/Makefile ]] || continue
 		rm -f "$objects/${dir##*/}"/*.ko
 		submake -s -C "$top/$dir" -j"$(nproc)" KDIR="$headers" O="$objects/${dir##*/}" \
 			"${strict[@]}" "${@:4}"

@@ -56,13 +56,19 @@ kernel_files() {
 		! -name '*~' ! -name '.*.sw?' ! -name '*.orig' ! -name '*.bak' | LC_ALL=C sort)
 }
 
-# build_programs [drmtelem]: build the userspace programs, or that one alone, and set
-# bin to where they are.
-build_programs() {
-	local goal=(-C "$top" programs)
-
+# make_programs MAKE ARG...: run a make for the programs, and set bin to where they are.
+make_programs() {
 	bin=$top/build${SANITIZE:+/sanitize}/bin
-	(($# == 0)) || goal=(-C "$top/tools/drmtelem" O="${bin%/*}" WERROR=1 "$bin/$1")
 	mkdir -p "$top/build"
-	flock "$top/build/lock" env -u MAKEFLAGS make -s -j"$(nproc)" V=1 "${goal[@]}" >&2
+	flock "$top/build/lock" env -u MAKEFLAGS make -s -j"$(nproc)" V=1 "$@" >&2
+}
+
+build_programs() {
+	make_programs -C "$top" programs
+}
+
+build_drmtelem() {
+	local out=$top/build${SANITIZE:+/sanitize}
+
+	make_programs -C "$top/tools/drmtelem" O="$out" WERROR=1 "$out/bin/drmtelem"
 }
