@@ -32,6 +32,41 @@ ours=(-d drm_telemetry_sim)
 	[[ $(<loads) == 0*$'\n'*nan ]]
 }
 
+@test "unseen work that starts and ends between two looks makes their load unknown" {
+	sim_add a engines/copy/job_us=0
+	mkfifo ask
+	exec {ask}<>ask
+	spawn bash -c 'exec lib-client load "$0" <ask' "$(sim_bus a)" >loads
+	spawn drmtelem watch "${ours[@]}" --json --interval 200ms >intervals
+	watcher=$!
+	echo >&"$ask"
+	wait_until has_lines 1 loads
+	wait_until has_lines 1 intervals
+
+	# Stopped, it has all of the pulse inside one interval.
+	kill -STOP "$watcher"
+	sim_set a unseen=1 unseen=0
+	drmtelem wait "${ours[@]}" --load-below 1 --for 200ms
+	kill -CONT "$watcher"
+	echo >&"$ask"
+	wait_until has_lines 2 loads
+	[[ $(<loads) == 0*$'\n'*nan ]]
+	more_windows 2 intervals
+	check 'all(.busy_ns == 0), .[-1].load_percent == 0,
+		(map(select(.load_percent == null)) | length == 1,
+			(.[0] | .unseen_ns > 0, .engines.copy.load_percent == null))' intervals
+}
+
+@test "a sleep that follows unseen work is idle" {
+	sim_add a unseen=1
+	sim_set a autosuspend_ms=0
+	wait_until reads suspended "$(sim_sysfs a)/power/runtime_status"
+	run -0 drmtelem watch "${ours[@]}" --json --interval 50ms -n 2
+	check 'all(.load_percent == 0 and .busy_ns == null)'
+	run -0 lib-client load "$(sim_bus a)" <<<$'\n'
+	check '. == [0, 0]'
+}
+
 @test "wait takes a GPU with unseen work for neither free nor unable, and ends with that work" {
 	sim_add a unseen=1
 	sim_add b

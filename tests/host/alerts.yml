@@ -13,7 +13,11 @@ tests:
       - {series: 'drm_frequency_max_hertz{instance="h",bus_id="hot"}', values: 1000000000x40}
       - {series: 'drm_frequency_limit_hertz{instance="h",bus_id="idle"}', values: 600000000x40}
       - {series: 'drm_frequency_max_hertz{instance="h",bus_id="idle"}', values: 1000000000x40}
+      - {series: 'drm_unseen_seconds_total{instance="h",bus_id="half"}', values: 7x40}
+      - {series: 'drm_busy_seconds_total{instance="h",bus_id="rocm"}', values: 0x40}
+      - {series: 'drm_unseen_seconds_total{instance="h",bus_id="rocm"}', values: 0+30x40}
     promql_expr_test:
+      - {expr: 'device:drm_load:ratio_rate5m{bus_id="rocm"}', eval_time: 10m, exp_samples: []}
       - expr: device:drm_load:ratio_rate5m{bus_id="half"}
         eval_time: 10m
         exp_samples: [{labels: 'device:drm_load:ratio_rate5m{instance="h",bus_id="half"}', value: 0.5}]

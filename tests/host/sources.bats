@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# busy_source and suspended_ns in each format, against the mock kernel.
+# busy_source, suspended_ns and unseen_ns in each format, against the mock kernel.
 # shellcheck disable=SC2030,SC2031
 
 load cli
@@ -18,17 +18,18 @@ load cli
 			1 counter 2 jobs 3 queued 4 sampled)
 }
 
-@test "time asleep is in nanoseconds in a sample, and in seconds in the metrics" {
-	run -0 mock-drmtelem get -d card1 --fields suspended_ns --no-header
-	[[ $output == 100 ]]
+@test "time asleep and unseen are in nanoseconds in a sample, and in seconds in the metrics" {
+	run -0 mock-drmtelem get -d card1 --fields suspended_ns,unseen_ns --csv --no-header
+	[[ $output == 100,7 ]]
 	run -0 mock-drmtelem metrics
 	[[ $output == *$'\ndrm_suspended_seconds_total{bus_id="gpu.odd"} 0.000000100\n'* ]]
+	[[ $output == *$'\ndrm_unseen_seconds_total{bus_id="gpu.odd"} 0.000000007\n'* ]]
 }
 
-@test "a kernel that sends neither gives null and no metric, not 0" {
+@test "a kernel that sends none of them gives null and no metric, not 0" {
 	export MOCK_SCENARIO=quiet
-	run -0 mock-drmtelem get --json --fields busy_source,suspended_ns
-	holds '.[] == {busy_source: null, suspended_ns: null}'
+	run -0 mock-drmtelem get --json --fields busy_source,suspended_ns,unseen_ns
+	holds '.[] == {busy_source: null, suspended_ns: null, unseen_ns: null}'
 	run -0 mock-drmtelem metrics
-	[[ $output == *drm_suspended\{* && ! $output =~ drm_load_info|drm_suspended_seconds ]]
+	[[ $output == *drm_suspended\{* && ! $output =~ drm_load_info|drm_suspended_seconds|drm_unseen ]]
 }

@@ -99,9 +99,11 @@ interval() {
 			.busy_cycles, .engines.a[]] | all(. == null))'
 	[[ $stderr == 'drmtelem: card0: its load was unknown for 950.0ms, '* ]]
 
-	# Only the window after it tells, if the work's own were lost.
-	sum < <(totalled '{}' '{ms: 900, lost: true}' "{$after_unseen}")
+	# Only unseen_ns tells, if the work's windows were lost.
+	sum < <(totalled '{unseen_ns: 5}' '{ms: 900, lost: true}' '{unseen_ns: 800e6}')
 	holds '.[].load_mean_percent == null'
+	sum < <(totalled '{unseen_ns: 5}' '{ms: 900, lost: true}' '{unseen_ns: 5}')
+	holds '.[].load_mean_percent == 0'
 }
 
 @test "a load that is unknown for 1% of a run, or that a device never has, brings no warning" {

@@ -56,6 +56,7 @@ const struct field all_fields[] = {
 	SAMPLE(busy_source, KIND_TEXT, LINE_SAMPLE),
 	SAMPLE(suspended_ns, KIND_NUMBER, LINE_SAMPLE),
 	SAMPLE(window_suspended_ns, KIND_NUMBER, LINE_SAMPLE),
+	SAMPLE(unseen_ns, KIND_NUMBER, LINE_SAMPLE),
 	{}
 };
 

@@ -76,6 +76,7 @@ static void read_sample(struct sample *sample, const struct drmtelem_sample *fro
 		drmtelem_busy_source_name(drmtelem_sample_get(from, DRMTELEM_SAMPLE_BUSY_SOURCE));
 	sample->suspended_ns = drmtelem_sample_get(from, DRMTELEM_SAMPLE_SUSPENDED_NS);
 	sample->window_suspended_ns = UNKNOWN;
+	sample->unseen_ns = drmtelem_sample_get(from, DRMTELEM_SAMPLE_UNSEEN_NS);
 
 	sample->n_engines = 0;
 	for (size_t i = 0; (name = drmtelem_engine_name(from, i)); i++) {

@@ -24,6 +24,8 @@ static const struct metric metrics[] = {
 	  SCOPE_SAMPLE, "busy_ns", SECONDS },
 	{ "drm_busy_cycles_total", "counter", "Clock cycles that the device has been busy for.",
 	  SCOPE_SAMPLE, "busy_cycles", 0 },
+	{ "drm_unseen_seconds_total", "counter", "Time with work that the busy times leave out.",
+	  SCOPE_SAMPLE, "unseen_ns", SECONDS },
 	{ "drm_engine_busy_seconds_total", "counter",
 	  "Time that an engine has been busy, summed over its capacity.",
 	  SCOPE_ENGINE, "busy_ns", SECONDS },

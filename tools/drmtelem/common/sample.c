@@ -143,19 +143,21 @@ uint64_t counter_step(uint64_t now, uint64_t then)
 void sample_span(struct sample *sample, const struct sample *earlier)
 {
 	uint64_t asleep = counter_step(sample->suspended_ns, earlier->suspended_ns);
-	bool misses_load = sample_misses_load(sample);
+	bool unseen = sample->unseen_ns != UNKNOWN && sample->unseen_ns > earlier->unseen_ns;
 
 	sample->window_ns = sample->timestamp_ns -
 			    min_u64(earlier->timestamp_ns, sample->timestamp_ns);
 	sample->window_suspended_ns = asleep;
-	if (!misses_load)
-		sample->window_busy_ns = counter_step(sample->busy_ns, earlier->busy_ns);
-	for (size_t i = 0; i < sample->n_engines && !misses_load; i++) {
+	/* A sleep is idle, though after unseen work it has no totals of busy time. */
+	if (sample->window_busy_ns || asleep != sample->window_ns)
+		sample->window_busy_ns = counter_step(sample->busy_ns,
+						      unseen ? UNKNOWN : earlier->busy_ns);
+	for (size_t i = 0; i < sample->n_engines; i++) {
 		struct engine *engine = &sample->engines[i];
 		const struct engine *then = sample_engine(earlier, engine->name);
 
 		engine->window_busy_ns = counter_step(engine->busy_ns,
-						      then ? then->busy_ns : UNKNOWN);
+						      then && !unseen ? then->busy_ns : UNKNOWN);
 	}
 	sample_derive(sample);
 }

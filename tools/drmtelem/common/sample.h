@@ -46,6 +46,7 @@ struct sample {
 	const char *busy_source;	/* from drmtelem_busy_source_name(), or NULL */
 	uint64_t suspended_ns;		/* total time asleep */
 	uint64_t window_suspended_ns;	/* known only from sample_span() */
+	uint64_t unseen_ns;		/* total time with work that the busy totals lack */
 	struct engine *engines;
 	struct region *regions;
 	size_t n_engines, n_regions;
@@ -81,7 +82,10 @@ bool sample_throttled(const struct sample *sample, const struct device *dev);
 void sample_copy(struct sample *to, const struct sample *from);
 void sample_free(struct sample *sample);
 
-/* Stretch or shrink @sample's window to start where @earlier ended, from the totals. */
+/*
+ * Stretch or shrink @sample's window to start where @earlier ended, from the totals.
+ * Its load is unknown if there was unseen work between the two.
+ */
 void sample_span(struct sample *sample, const struct sample *earlier);
 
 /*

@@ -3,11 +3,13 @@
 groups:
   - name: drmtelem
     rules:
-      # The device's load where it has one, else the busiest engine's, from 0 to 1
+      # The device's load where it has one, else the busiest engine's, from 0 to 1.
+      # It is absent if the kernel could not see the work for over 1% of the time.
       - record: device:drm_load:ratio_rate5m
         expr: >
-          rate(drm_busy_seconds_total[5m])
-          or max without (engine) (rate(drm_engine_busy_seconds_total[5m]) / drm_engine_capacity)
+          (rate(drm_busy_seconds_total[5m])
+           or max without (engine) (rate(drm_engine_busy_seconds_total[5m]) / drm_engine_capacity))
+          unless rate(drm_unseen_seconds_total[5m]) > 0.01
 
       - alert: GpuSaturated
         expr: device:drm_load:ratio_rate5m > 0.95

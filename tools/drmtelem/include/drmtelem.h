@@ -171,6 +171,7 @@ int drmtelem_query(struct drmtelem_device *dev, const struct drmtelem_sample **s
  *
  * The load comes from the totals, so no busy time between two calls is missed.
  * The first call, and one that finds no new window, gives the last window's.
+ * It is NaN if there has been work meanwhile that the kernel could not see.
  *
  * Return: 0 or a negative errno.
  */
@@ -191,6 +192,8 @@ int drmtelem_query_load(struct drmtelem_device *dev, double *percent);
  * @DRMTELEM_SAMPLE_BUSY_SOURCE: how the window's busy times were measured: an
  *	enum drmtelem_busy_source, or a value that is newer than this header
  * @DRMTELEM_SAMPLE_SUSPENDED_NS: total time suspended, up to the window's end
+ * @DRMTELEM_SAMPLE_UNSEEN_NS: total length of the windows with work that the
+ *	kernel could not see; where it moves, a step in busy time is a lower bound
  *
  * The first four are always known.
  */
@@ -206,6 +209,7 @@ enum drmtelem_sample_key {
 	DRMTELEM_SAMPLE_FREQ_LIMIT_HZ,
 	DRMTELEM_SAMPLE_BUSY_SOURCE,
 	DRMTELEM_SAMPLE_SUSPENDED_NS,
+	DRMTELEM_SAMPLE_UNSEEN_NS,
 };
 
 /**

@@ -18,7 +18,7 @@
 
 /* The library's key for each numeric attribute of a set; 0 for all others. */
 struct keymap {
-	uint8_t key[16];
+	uint8_t key[DRM_TELEMETRY_A_SAMPLE_MAX + 1];	/* the largest set */
 };
 
 static const struct keymap device_keys = { {
@@ -42,6 +42,7 @@ static const struct keymap sample_keys = { {
 	[DRM_TELEMETRY_A_SAMPLE_FREQ_LIMIT_HZ] = DRMTELEM_SAMPLE_FREQ_LIMIT_HZ,
 	[DRM_TELEMETRY_A_SAMPLE_BUSY_SOURCE] = DRMTELEM_SAMPLE_BUSY_SOURCE,
 	[DRM_TELEMETRY_A_SAMPLE_SUSPENDED_NS] = DRMTELEM_SAMPLE_SUSPENDED_NS,
+	[DRM_TELEMETRY_A_SAMPLE_UNSEEN_NS] = DRMTELEM_SAMPLE_UNSEEN_NS,
 } };
 
 static const struct keymap engine_keys = { {

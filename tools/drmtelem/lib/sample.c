@@ -112,18 +112,23 @@ static uint64_t engine_step(const struct dt_part *engine, const struct dt_parts 
 }
 
 /* The load from the end of @earlier, or without it in @sample's own window. */
-static double load_since(const struct drmtelem_sample *sample,
-			 const struct drmtelem_sample *earlier)
+double dt_sample_load_since(const struct drmtelem_sample *sample,
+			    const struct drmtelem_sample *earlier)
 {
 	uint64_t length = sample->value[DRMTELEM_SAMPLE_WINDOW_NS];
 	uint64_t busy = sample->value[DRMTELEM_SAMPLE_WINDOW_BUSY_NS];
 	double busiest = NAN;
 
 	if (earlier) {
-		length = sample->value[DRMTELEM_SAMPLE_TIMESTAMP_NS] -
-			 earlier->value[DRMTELEM_SAMPLE_TIMESTAMP_NS];
-		busy = step(sample->value[DRMTELEM_SAMPLE_BUSY_NS],
-			    earlier->value[DRMTELEM_SAMPLE_BUSY_NS]);
+		const uint64_t *now = sample->value, *then = earlier->value;
+
+		if (now[DRMTELEM_SAMPLE_UNSEEN_NS] != then[DRMTELEM_SAMPLE_UNSEEN_NS])
+			return NAN;
+		length = now[DRMTELEM_SAMPLE_TIMESTAMP_NS] - then[DRMTELEM_SAMPLE_TIMESTAMP_NS];
+		/* A sleep is idle, though after unseen work it has no totals of busy time. */
+		if (busy || length != step(now[DRMTELEM_SAMPLE_SUSPENDED_NS],
+					   then[DRMTELEM_SAMPLE_SUSPENDED_NS]))
+			busy = step(now[DRMTELEM_SAMPLE_BUSY_NS], then[DRMTELEM_SAMPLE_BUSY_NS]);
 	}
 	if (busy != DRMTELEM_UNKNOWN)
 		return percent(busy, length, 1);
@@ -143,18 +148,5 @@ static double load_since(const struct drmtelem_sample *sample,
 
 double drmtelem_sample_load(const struct drmtelem_sample *sample)
 {
-	return load_since(sample, NULL);
-}
-
-/*
- * A window without a load may follow work that the kernel could not see, and that
- * the totals lack. A kernel that sends no time asleep knows of no such work.
- */
-double dt_sample_load_since(const struct drmtelem_sample *sample,
-			    const struct drmtelem_sample *earlier)
-{
-	if (sample->value[DRMTELEM_SAMPLE_SUSPENDED_NS] != DRMTELEM_UNKNOWN &&
-	    sample->value[DRMTELEM_SAMPLE_WINDOW_NS] && isnan(load_since(sample, NULL)))
-		return NAN;
-	return load_since(sample, earlier);
+	return dt_sample_load_since(sample, NULL);
 }
