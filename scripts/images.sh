@@ -9,7 +9,7 @@
 module_dirs=(module tests/stock/modules)
 
 modules_hash() {
-	cd "$top"
+	cd "$top" || return
 	{
 		kernel_files | grep -v ^Documentation/
 		find "${module_dirs[@]}" tests/modules scripts/images.sh -type f
@@ -19,7 +19,8 @@ modules_hash() {
 # add_modules BASE HEADERS IMAGE [MAKE ARG...]: make IMAGE, which is BASE with those
 # modules. The objects stay in the checkout, so that the next build is a short one.
 add_modules() {
-	local base=$1 headers=$2 image=$3 strict=(W=1 KCFLAGS=-Werror)
+	# W=1 would also run kernel-doc, which needs Perl or Python.
+	local base=$1 headers=$2 image=$3 strict=(W=1 KCFLAGS=-Werror cmd_checkdoc=)
 	local new=$tmp/with-modules releases=("$1"/lib/modules/*) release objects dir
 
 	release=${releases[0]##*/}
