@@ -12,6 +12,11 @@ ACCESS=/sys/module/drm${MODULE:+_telemetry}/parameters/telemetry_access
 # With jobs so long that a ring of real ones outlasts a stall of the host
 # shellcheck disable=SC2034
 SATURATED=(job_us=1000000 period_us=1000000)
+# A real job costs the emulated debug kernel milliseconds, so there they come less often.
+PERIOD_US=10000
+[[ ! ${NO_FAMILY:-} ]] || PERIOD_US=250000
+# shellcheck disable=SC2034
+PARTLY_BUSY=("period_us=$PERIOD_US" "job_us=$((PERIOD_US * 2 / 5))")
 spawned=()
 
 sim_setup() {

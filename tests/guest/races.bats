@@ -12,9 +12,9 @@ amount() {
 
 # bats test_tags=module,no-family
 @test "replugging races with dumps, queries, subscribers and readers of the files" {
-	sim_add steady job_us=4000
+	sim_add steady "${PARTLY_BUSY[@]}"
 	echo 500 >"$(sim_devfreq steady)/polling_interval"
-	sim_add gpu job_us=4000 autosuspend_ms=0 regions/vram/total_bytes=1
+	sim_add gpu "${PARTLY_BUSY[@]}" autosuspend_ms=0 regions/vram/total_bytes=1
 	amount 10 1000
 
 	run -0 churn "${SEED:-1}" "$n" 1 "$SIM/gpu/enabled=0,1" \
@@ -34,7 +34,7 @@ amount() {
 
 # bats test_tags=no-family
 @test "governor, polling interval, limits and access all change while windows tile" {
-	sim_add gpu job_cycles=3000000
+	sim_add gpu period_us="$PERIOD_US" job_cycles=$((PERIOD_US * 300))
 	devfreq=$(sim_devfreq gpu)
 	amount 15 200
 

@@ -41,7 +41,6 @@ teardown() {
 	check '.[1:] | tiles' all
 }
 
-# bats test_tags=no-family
 @test "busy cycles follow the frequency" {
 	sim_add gpu "${SATURATED[@]}"
 	devfreq=$(sim_devfreq gpu)
@@ -110,7 +109,6 @@ teardown() {
 			length > 5, all(.[1].window_busy_ns == 0))'
 }
 
-# bats test_tags=no-family
 @test "windows go on tiling while the governor changes" {
 	sim_add gpu job_us=4000
 	devfreq=$(sim_devfreq gpu)

@@ -11,8 +11,8 @@ load ../guest/helpers
 
 # The module sees a job start a moment before the driver does, and the debug kernel
 # makes that moment ten times as long. Jobs have to be long beside it.
-JOB_US=100000 JOBS=15
-[[ ! ${NO_FAMILY:-} ]] || JOB_US=400000 JOBS=8
+JOB_US=100000
+[[ ! ${NO_FAMILY:-} ]] || JOB_US=400000
 FRAMES=("job_us=$JOB_US" "period_us=$((JOB_US * 3 / 2))")
 
 # A query keeps the module in use while it lasts.

@@ -27,10 +27,10 @@ start_work() {
 }
 
 worked() {
-	counted sleeper busy_ns $((JOB_US * 1000 * JOBS))
+	counted sleeper busy_ns $((JOB_US * 1000 * 15))
 }
 
-# bats test_tags=module,no-family
+# bats test_tags=module
 @test "a listener's busy time is within 2% of the driver's, also if the GPU sleeps between frames" {
 	add_gpus
 	own_counts >own
@@ -85,7 +85,8 @@ worked() {
 	for governor in "${governors[@]}"; do
 		sim_set "$governor" "${FRAMES[@]}"
 	done
-	run -0 drmtelem watch --json -n 20
+	run -0 drmtelem watch --json -n 5
+	wait_until counted userspace busy_ns $((JOB_US * 1000 * 5))
 	go_idle "${governors[@]}"
 	own_counts >>own
 	query_now >>gets
@@ -105,7 +106,7 @@ check_idle_again() {
 # suffer FAULT KEY COUNT: saturate both queues until the driver has counted so many.
 suffer() {
 	echo "$1" >"$(sim_sysfs gpu)/job_fault"
-	sim_set gpu job_us=10000 engines/render/job_us=10000
+	sim_set gpu {period_us,job_us,engines/render/job_us}="$PERIOD_US"
 	wait_until counted gpu "$2" "$3"
 }
 

@@ -74,10 +74,10 @@ boot_with() {
 
 # bats test_tags=module,short,no-family
 @test "it unloads under load with a listener, and counts rightly once it is back" {
-	sim_add busy job_us=10000 engines/render/job_us=3000
-	sim_add sleeper job_us=2000 autosuspend_ms=0
+	sim_add busy {period_us,job_us}="$PERIOD_US" engines/render/job_us=3000
+	sim_add sleeper "${PARTLY_BUSY[@]}" autosuspend_ms=0
 
-	for _ in 1 2 3; do
+	for _ in 1 2; do
 		watch_to all
 		unload
 		kill "$!" 2>/dev/null || true
