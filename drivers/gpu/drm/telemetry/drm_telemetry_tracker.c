@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Busy time, for the device and for its engines, from marks of where work begins and ends. */
 
+#include <linux/cleanup.h>
 #include <linux/err.h>
 #include <linux/minmax.h>
 #include <linux/slab.h>
@@ -86,13 +87,13 @@ struct drm_telemetry_engine *drm_telemetry_tracker_engine(struct drm_telemetry_t
 							  const char *name, u32 capacity,
 							  gfp_t gfp)
 {
-	struct drm_telemetry_engine *engine, *new;
+	struct drm_telemetry_engine *new __free(kfree) = kzalloc(sizeof(*new), gfp);
+	struct drm_telemetry_engine *engine;
 	unsigned long flags;
 
 	if (!drm_telemetry_name_is_valid(name))
 		return ERR_PTR(-EINVAL);
 
-	new = kzalloc(sizeof(*new), gfp);
 	if (new) {
 		new->tracker = t;
 		new->meter.capacity = capacity ?: 1;
@@ -102,7 +103,6 @@ struct drm_telemetry_engine *drm_telemetry_tracker_engine(struct drm_telemetry_t
 	spin_lock_irqsave(&t->lock, flags);
 	engine = tracker_find_or_add(t, name, &new);
 	spin_unlock_irqrestore(&t->lock, flags);
-	kfree(new);
 
 	return engine;
 }
