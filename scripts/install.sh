@@ -10,6 +10,13 @@ umask 022
 version=$(sed -n 's|^VERSION := ||p' "$top/tools/drmtelem/Makefile")
 loaded=/sys/module/drm_telemetry
 
+# The programs' make runs in another directory. In the real /usr/src, a directory of the
+# staged source's name may be somebody's checkout.
+if [[ ${DESTDIR:-} ]]; then
+	DESTDIR=$(realpath -m "$DESTDIR")
+	[[ $DESTDIR != / ]] || die "DESTDIR is for staging: leave it out to use this machine itself"
+fi
+
 have() {
 	command -v "$1" >/dev/null
 }
@@ -58,9 +65,13 @@ remove_version() {
 
 # Call this once the module's file is replaced or gone: any client loads it again.
 unload_module() {
-	local error
+	local error _
 
-	[[ -d $loaded ]] || return 0
-	error=$(rmmod drm_telemetry 2>&1) ||
-		die "the files are done, but the old module stays until you reboot: $error"
+	# A query keeps it in use for a moment.
+	for _ in {1..20}; do
+		[[ -d $loaded ]] || return 0
+		error=$(rmmod drm_telemetry 2>&1) && return 0
+		sleep 0.1
+	done
+	die "the files are done, but the old module stays until you reboot: $error"
 }

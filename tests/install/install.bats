@@ -72,10 +72,12 @@ upgrades() {
 	run ! module_of 6.99.0-patched
 	new_kernel 5.10.0-1-amd64 ''
 	run ! module_of 5.10.0-1-amd64
+	new_kernel 7.30.0-1-amd64 ''
+	run ! module_of 7.30.0-1-amd64
 
 	machine make uninstall
 	run ! module_of 6.99.0-1-amd64
-	rm -r root/usr/lib/modules/{6.99,5.10}.0-*
+	rm -r root/usr/lib/modules/{6.99,5.10,7.30}.0-*
 	unchanged
 }
 
