@@ -57,6 +57,19 @@ ours=(-d drm_telemetry_sim)
 			(.[0] | .unseen_ns > 0, .engines.copy.load_percent == null))' intervals
 }
 
+@test "unseen work that is long over costs a new command nothing" {
+	sim_add a source=counter job_us=10000 unseen=1
+	sim_set a unseen=0
+	nap 1
+	run -0 drmtelem get "${ours[@]}" --json
+	check '.[0].load_percent == 100'
+
+	sim_set a unseen=1 unseen=0
+	nap 1
+	run -0 drmtelem stat "${ours[@]}" -- sleep 0.2
+	[[ $output == *100.0%* && $output != *unknown* ]]
+}
+
 @test "a sleep that follows unseen work is idle" {
 	sim_add a unseen=1
 	sim_set a autosuspend_ms=0

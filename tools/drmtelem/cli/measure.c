@@ -42,13 +42,31 @@ static int take_events(struct source *src, uint64_t deadline, bool once)
 	return status == SOURCE_ERROR ? -1 : 0;
 }
 
+/*
+ * As source_query(). Unseen work that ended long ago can have cost the last window
+ * its totals, so in that case let a few periods pass for one that has them.
+ */
+static int query_totals(struct source *src, struct device *dev, const struct sample **sample)
+{
+	int ret = source_query(src, dev, sample);
+
+	for (int i = 0; ret > 0 && i < LAST_WINDOW_PERIODS; i++) {
+		if (!sample_reports_load(*sample) || sample_has_totals(*sample) ||
+		    (*sample)->suspended)
+			break;
+		sleep_ns(device_period(dev));
+		ret = source_query(src, dev, sample);
+	}
+	return ret;
+}
+
 static void begin(struct source *src)
 {
 	const struct sample *sample;
 	struct device *dev;
 
 	for (size_t i = 0; (dev = source_device(src, i)); i++) {
-		int ret = source_query(src, dev, &sample);
+		int ret = query_totals(src, dev, &sample);
 
 		if (ret < 0 || (ret && summary_start_after(summary_of(dev), sample)))
 			die_failed();

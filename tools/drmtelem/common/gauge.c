@@ -4,15 +4,23 @@
 bool gauge_feed(struct gauge *gauge, const struct source *src, const struct device *dev,
 		const struct sample *sample)
 {
-	bool has_totals = sample->busy_ns != UNKNOWN || sample->n_engines;
+	bool has_totals = sample_has_totals(sample);
 	uint64_t period_ns = device_period(dev);
 	bool first = !gauge->fed;
 
 	gauge->fed = true;
 	sample_copy(&gauge->reading, sample);
-	if (has_totals && first && source_is_history(src, dev, sample)) {
+	if (first && sample_reports_load(sample) && source_is_history(src, dev, sample)) {
+		/* Any unseen work in that window, however long ago, has cost it its totals. */
 		sample_copy(&gauge->base, sample);
 		gauge->measuring = true;
+		gauge->needs_base = !has_totals;
+	} else if (gauge->needs_base) {
+		if (sample->timestamp_ns == gauge->base.timestamp_ns)
+			return false;
+		sample_copy(&gauge->base, sample);
+		gauge->measuring = has_totals;
+		gauge->needs_base = false;
 	} else if (!has_totals || sample_misses_load(sample)) {
 		gauge->measuring = false;
 	} else if (gauge->measuring) {

@@ -12,6 +12,7 @@
 /* For one device. Starts zeroed, and ends with gauge_free(). */
 struct gauge {
 	bool fed, measuring;
+	bool needs_base;	/* the first window had no totals to measure from */
 	struct sample base, reading;
 };
 

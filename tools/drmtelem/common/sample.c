@@ -90,9 +90,14 @@ const struct region *sample_region(const struct sample *sample, const char *name
 	return NULL;
 }
 
+bool sample_has_totals(const struct sample *sample)
+{
+	return sample->busy_ns != UNKNOWN || sample->n_engines;
+}
+
 bool sample_reports_load(const struct sample *sample)
 {
-	return sample->busy_ns != UNKNOWN || sample->n_engines || sample->busy_source;
+	return sample_has_totals(sample) || sample->busy_source;
 }
 
 /* A kernel that sends no suspended_ns knows of no unseen work, and its totals lack nothing. */

@@ -68,6 +68,9 @@ void sample_derive(struct sample *sample);
 const struct engine *sample_engine(const struct sample *sample, const char *name);
 const struct region *sample_region(const struct sample *sample, const char *name);
 
+/* Whether it has total busy times, which a window with unseen work lacks. */
+bool sample_has_totals(const struct sample *sample);
+
 /* Whether the device has a load, though it may be unknown in this window. */
 bool sample_reports_load(const struct sample *sample);
 
