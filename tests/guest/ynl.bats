@@ -33,7 +33,8 @@ ynl() {
 		."window-ns" == $ours.window_ns, ."window-busy-ns" == $ours.window_busy_ns,
 		."busy-ns" == $ours.busy_ns, ."busy-ns" > 0, ."busy-cycles" == $ours.busy_cycles,
 		."freq-hz" == $ours.freq_hz, ."freq-limit-hz" == $ours.freq_limit_hz,
-		."freq-limit-hz" == 8e8,
+		."freq-limit-hz" == 8e8, ."busy-source" == $ours.busy_source, ."busy-source" == "counter",
+		."suspended-ns" == $ours.suspended_ns, ."unseen-ns" == $ours.unseen_ns,
 		(.engine | map([.name, .capacity // 1, ."window-busy-ns", ."busy-ns"])) ==
 			($ours.engines | to_entries |
 				map([.key, .value.capacity, .value.window_busy_ns, .value.busy_ns])),
@@ -46,7 +47,8 @@ ynl() {
 			.freq_min_hz == $gpu."freq-min-hz", .freq_max_hz == $gpu."freq-max-hz"),
 		.[1].device == "accel\($npu."accel-minor")",
 		($npu | keys == ["accel-minor", "bus-id", "driver", "id", "period-ns"]),
-		($samples[0][1] | keys == ["id", "region", "seq", "timestamp-ns", "window-ns"])
+		($samples[0][1] | keys ==
+			["id", "region", "seq", "suspended-ns", "timestamp-ns", "window-ns"])
 	' listed --slurpfile devs devs --slurpfile samples samples
 }
 

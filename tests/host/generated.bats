@@ -6,7 +6,8 @@ bats_require_minimum_version 1.5.0
 	cd "$BATS_TEST_DIRNAME/../.."
 	scripts/generate --check
 
-	cp -r --parents scripts include/uapi drivers/gpu/drm/*_nl.? Documentation/netlink "$BATS_TEST_TMPDIR"
+	cp -r --parents scripts include/uapi drivers/gpu/drm/telemetry/*_nl.? Documentation/netlink \
+		"$BATS_TEST_TMPDIR"
 	cd "$BATS_TEST_TMPDIR"
 	sed -i 's/name: busy-cycles/name: work-cycles/; s/- busy-cycles/- work-cycles/' \
 		Documentation/netlink/specs/drm_telemetry.yaml

@@ -201,7 +201,8 @@ attribute-sets:
         doc: >-
           Total length of the windows that had work which the driver cannot
           count. If it differs between two samples, the step in each busy-ns is
-          only a lower bound, and no load can be worked out from it.
+          only a lower bound, and no load can be worked out from it. Absent
+          if it is 0 and there is no busy-ns.
         type: uint
 
 operations:

@@ -81,6 +81,7 @@ static int region_put(struct sk_buff *skb, const struct drm_telemetry_regions *r
 static int window_put(struct sk_buff *skb, struct drm_telemetry *tel,
 		      const struct drm_telemetry_sample *s)
 {
+	bool has_totals = s->device.total_ns != DRM_TELEMETRY_UNKNOWN || s->num_engines;
 	unsigned int i;
 
 	if (nla_put_u32(skb, DRM_TELEMETRY_A_SAMPLE_ID, tel->id) ||
@@ -93,7 +94,8 @@ static int window_put(struct sk_buff *skb, struct drm_telemetry *tel,
 	    (s->busy_source &&
 	     nla_put_u32(skb, DRM_TELEMETRY_A_SAMPLE_BUSY_SOURCE, s->busy_source)) ||
 	    nla_put_uint(skb, DRM_TELEMETRY_A_SAMPLE_SUSPENDED_NS, s->suspended_ns) ||
-	    nla_put_uint(skb, DRM_TELEMETRY_A_SAMPLE_UNSEEN_NS, s->unseen_ns) ||
+	    ((has_totals || s->unseen_ns) &&
+	     nla_put_uint(skb, DRM_TELEMETRY_A_SAMPLE_UNSEEN_NS, s->unseen_ns)) ||
 	    put_time(skb, DRM_TELEMETRY_A_SAMPLE_BUSY_CYCLES, s->busy_cycles) ||
 	    put_nonzero(skb, DRM_TELEMETRY_A_SAMPLE_FREQ_HZ, s->freq_hz) ||
 	    put_nonzero(skb, DRM_TELEMETRY_A_SAMPLE_FREQ_LIMIT_HZ, READ_ONCE(tel->freq_limit_hz)))
