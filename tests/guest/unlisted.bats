@@ -83,7 +83,7 @@ polling() {
 @test "wait does not fail on a device that is in sysfs before it is in the family" {
 	fake gpu.0 late card50 renderD180
 	spawn "${faked[@]}" wait -d late --load-above 50 >met 2>said
-	# It has looked once. Stopped, it cannot look again, however slow this test is.
+	# It has looked once. Stopped, it cannot look again, however slow the plugging is.
 	wait_until polling $!
 	nap 0.1
 	kill -STOP $!

@@ -138,6 +138,15 @@ plug_schedulers() (
 	more_windows 4 all
 	check 'samples | (map(.load_percent == 0) | rindex(true)) as $last |
 		.[$last + 1:] | length >= 3, all(.load_percent == null)' all
+
+	# Another card, whose clients all use the scheduler, is not affected.
+	sim_add gpu source=none driver_name=nouveau period_us=1000000 \
+		engines/nouveau_sched/job_us=1000000
+	watch_to other
+	echo 1 >/sys/module/standin_nouveau/parameters/pushbuf
+	more_windows 6 other
+	check 'map(select(.bus_id == $bus))[-1] | .load_percent > 0, .busy_source == "queued"' \
+		other --arg bus "$(sim_bus gpu)"
 }
 
 @test "after a job without a fence, xe's load is unknown for as long as the device is open" {
