@@ -15,9 +15,10 @@ bool gauge_feed(struct gauge *gauge, const struct source *src, const struct devi
 		sample_copy(&gauge->base, sample);
 		gauge->measuring = true;
 		gauge->needs_base = !has_totals;
+	} else if (gauge->measuring && sample->timestamp_ns == gauge->base.timestamp_ns) {
+		/* No window has ended since. */
+		return false;
 	} else if (gauge->needs_base) {
-		if (sample->timestamp_ns == gauge->base.timestamp_ns)
-			return false;
 		sample_copy(&gauge->base, sample);
 		gauge->measuring = has_totals;
 		gauge->needs_base = false;
