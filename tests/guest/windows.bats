@@ -222,6 +222,7 @@ check_totals() {
 		else all(.busy_ns == 0) end)' "$1" --argjson n "$2"
 }
 
+# bats test_tags=plain
 @test "a listener's totals are right for a counter that books jobs late, and for one that dips" {
 	for ms in 20 50 300; do
 		sim_add lumpy$ms "${LUMPY[@]}"
@@ -234,6 +235,7 @@ check_totals() {
 	check_totals all 6
 }
 
+# bats test_tags=plain
 @test "the totals of both counters are right for a client that only queries, however often" {
 	sim_add lumpy source=counter "${LUMPY[@]}"
 	sim_add jittery source=counter "${JITTERY[@]}"

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck disable=SC2016
 # The kernel's own netlink client, given nothing but our spec.
+# bats file_tags=plain
 
 load helpers
 
@@ -52,7 +53,6 @@ ynl() {
 	' listed --slurpfile devs devs --slurpfile samples samples
 }
 
-# bats test_tags=plain
 @test "joining the group is all that YNL has to do to get samples" {
 	sim_add gpu source=counter job_us=10000
 	run -0 ynl --subscribe sample --sleep 2
