@@ -79,7 +79,10 @@ overrun() {
 	ASAN_OPTIONS=detect_leaks=0 strace -o calls -e 'trace=!clock_gettime' \
 		drmtelem watch "${ours[@]}" --json -n 12 >out
 	# Catching up at the start takes one more read, which under load can come late.
-	run -0 awk -F '(' '/^write/ && ++writes == 12 { exit } writes >= 6 && !/^write/ { n[$1]++ }
+	# And the first sample that is a second late makes it look for a time namespace, once.
+	run -0 awk -F '(' '/timens_offsets/ && !looked++ { looking = 1 }
+		looking { looking = !/^close/; next }
+		/^write/ && ++writes == 12 { exit } writes >= 6 && !/^write/ { n[$1]++ }
 		END { for (call in n) print call, n[call], writes }' calls
 	[[ $output == 'recvfrom '[67]' 12' ]]
 }
