@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 #
-# make [KDIR=HEADERS] [O=DIR]   build DIR/drm_telemetry.ko; other variables go on to kbuild
-# make source [O=DIR]           only put all that kbuild needs in DIR, as DKMS wants it
+# make [KDIR=HEADERS] [O=DIR]   build DIR/drm_telemetry.ko; other variables are passed to kbuild
+# make source [O=DIR]           copy the sources to DIR without building, for DKMS
 #
-# kbuild writes beside its sources, and most of ours are the series' own files.
-# So they are copied into one directory first.
+# kbuild writes its output next to the sources, and most of the module's sources are
+# shared with the patch series. So copy them all into one directory and build there.
 
 top := $(abspath ..)
 KDIR ?= /lib/modules/$(shell uname -r)/build
@@ -14,7 +14,7 @@ core := $(top)/drivers/gpu/drm/telemetry
 series_only := $(addprefix $(core)/drm_telemetry_,busy.c devfreq.c drv.% files.% gem.c)
 sources := Kbuild $(wildcard *.[ch]) $(filter-out $(series_only),$(wildcard $(core)/*.[ch]))
 
-# O means something else to kbuild.
+# Do not pass O on: kbuild would take it as the kernel's output directory.
 MAKEOVERRIDES := $(filter-out O=%,$(MAKEOVERRIDES))
 unexport O
 

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The ends of windows, the clock and its limit, from a GPU's devfreq device. Its
- * busy time is not used: a GPU that sleeps within each interval is never sampled.
+ * Follows a GPU's devfreq device, to end a window each time the governor polls
+ * and to report the clock frequency and its limit.
+ *
+ * devfreq's busy time is not used. If a GPU suspends within every polling
+ * interval, devfreq never samples it.
  */
 
 #include <linux/cleanup.h>
@@ -19,20 +22,25 @@ struct clock {
 	struct gpu *gpu;
 	struct drm_telemetry_scaling scaling;
 	struct notifier_block nb;
-	unsigned long busy_time, total_time;	/* what the governor last read */
+	unsigned long busy_time, total_time;	/* devfreq->last_status at the last notifier call */
 };
 
 /*
- * For the list and for gpu.clock. devfreq holds its own lock while it takes its
- * class's, under which we take this one. So never take devfreq's under it.
+ * Protects the clocks list and gpu->clock. Never take devfreq->lock while
+ * holding it: devfreq takes the lock of its device class under devfreq->lock,
+ * and devfreq_removed() takes clocks_lock under the class's lock.
  */
 static DEFINE_MUTEX(clocks_lock);
 static LIST_HEAD(clocks);
 
 /*
- * This comes under devfreq's lock, after the governor has read the driver and before
- * the clock changes: the place of drm_telemetry_window_end() in a patched driver. It
- * also comes when no governor has read anything, and then no window has ended.
+ * DEVFREQ_PRECHANGE is sent under devfreq->lock, after the governor has read
+ * the driver's load and before the clock changes. That is the point at which a
+ * patched driver calls drm_telemetry_window_end().
+ *
+ * It is also sent when the governor has not read the load, and then no window
+ * has ended. So end a window only if we are called from devfreq's polling work,
+ * or if last_status has changed.
  */
 static int clock_notify(struct notifier_block *nb, unsigned long stage, void *data)
 {
@@ -68,7 +76,10 @@ static void clock_free(struct clock *clock)
 	kfree(clock);
 }
 
-/* Our reference must go now: until its release, the driver cannot add another devfreq. */
+/*
+ * Drop our reference as soon as a devfreq device is removed. The driver cannot
+ * add a new devfreq device until the old one has been released.
+ */
 static void devfreq_removed(INTERFACE_PARAMS)
 {
 	struct clock *clock, *next;
@@ -81,7 +92,7 @@ static void devfreq_removed(INTERFACE_PARAMS)
 
 static struct class_interface interface = { .remove_dev = devfreq_removed };
 
-/* The class is not exported, so it is learnt from the first such device. */
+/* devfreq does not export its class, so take it from the first devfreq device we find. */
 static int class_watch(const struct device *dev)
 {
 	int ret;
@@ -97,7 +108,7 @@ static int class_watch(const struct device *dev)
 	return ret;
 }
 
-/* The clock that @core's OPPs set, or NULL if that is not known */
+/* Return the clock that @core's OPPs set, or NULL if we do not know which one that is. */
 static struct clk *get_scaled_clk(const struct gpu *gpu, struct device *core)
 {
 	struct clk *clk = gpu->row->scales_clk ? clk_get(core, gpu->row->clk_name) : NULL;
@@ -105,7 +116,7 @@ static struct clk *get_scaled_clk(const struct gpu *gpu, struct device *core)
 	return IS_ERR(clk) ? NULL : clk;
 }
 
-/* Takes over the references to @devfreq and @clk if it succeeds. */
+/* On success, takes over the caller's references to @devfreq and @clk. */
 static int clock_start(struct gpu *gpu, struct devfreq *devfreq, struct clk *clk)
 {
 	struct clock *clock __free(kfree) = kzalloc(sizeof(*clock), GFP_KERNEL);
@@ -114,7 +125,10 @@ static int clock_start(struct gpu *gpu, struct devfreq *devfreq, struct clk *clk
 	if (!clock)
 		return -ENOMEM;
 
-	/* devfreq_add_device() registers the device first, and sets the governor last. */
+	/*
+	 * devfreq_add_device() registers the device first and sets the governor
+	 * last, so a device without a governor is not fully set up yet.
+	 */
 	scoped_guard(mutex, &devfreq->lock) {
 		if (!devfreq->governor)
 			return -EAGAIN;
@@ -154,7 +168,7 @@ static int take_devfreq(struct device *child, void *data)
 	return 1;
 }
 
-/* Follow @core's devfreq if it has one, and return whether the GPU now has a clock. */
+/* Start following @core's devfreq device, if any. Returns true if the GPU now has a clock. */
 bool clock_scan(struct gpu *gpu, struct device *core)
 {
 	struct device *dev = NULL;

@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* The generated family, for kernels that tell a family when a socket joins a group. */
+/*
+ * Registers the netlink family that is generated from the spec. Used on kernels
+ * that call a family's bind() and unbind() when a socket joins or leaves a
+ * multicast group. Other kernels use family_polled.c.
+ */
 
 #include "drm_telemetry_nl.h"
 #include "gpu.h"

@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The family for kernels that do not say when a socket joins a group, so that we
- * have to look. They may also lack the generated code's split operations, and go
- * on with a dump only if it returns a length.
+ * A replacement for the generated netlink family, for kernels that do not tell
+ * a family when a socket joins a multicast group. On those we poll for
+ * listeners.
+ *
+ * Such kernels may also lack struct genl_split_ops, which the generated code
+ * uses, and may continue a dump only if the dump callback returns a positive
+ * length.
  */
 
 #include <linux/module.h>
@@ -12,7 +16,7 @@
 
 #define POLL_JIFFIES	(HZ / 2)
 
-/* Without a listener the timers stop by themselves. */
+/* Only new listeners matter here: the devices' timers stop by themselves without one. */
 static void look_for_listeners(void)
 {
 	if (drm_telemetry_has_listeners(DRM_TELEMETRY_NLGRP_SAMPLE))
@@ -34,7 +38,10 @@ static int dump_result(const struct sk_buff *skb, int err)
 
 static int dev_dump(struct sk_buff *skb, struct netlink_callback *cb)
 {
-	/* A subscriber joins first and dumps second, and need not wait for the poll. */
+	/*
+	 * Subscribers join the group and then dump the devices. Checking here
+	 * starts their samples at once, instead of at the next poll.
+	 */
 	look_for_listeners();
 
 	return dump_result(skb, drm_telemetry_nl_dev_get_dumpit(skb, cb));

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* One GPU, from the moment its node appears until it goes. */
+/* Tracks each GPU from the creation of its device node until its removal. */
 
 #include <linux/cleanup.h>
 #include <linux/platform_device.h>
@@ -10,10 +10,13 @@
 
 #include "gpu.h"
 
-/* For changes to the list, and for all that starts, scans or stops a GPU's sources */
+/* Protects changes to the gpus list, and starting, scanning or stopping a GPU's sources. */
 static DEFINE_MUTEX(gpus_lock);
 
-/* A GPU is in the list for as long as the core can call back about it. */
+/*
+ * Never fails in a callback from the telemetry core: a GPU stays in the list
+ * for as long as the core can make such calls for it.
+ */
 static struct gpu *gpu_of(const struct drm_device *drm)
 {
 	struct gpu *gpu;
@@ -57,7 +60,7 @@ static bool is_core_of_another(const struct gpu *gpu, const struct device *dev)
 	return false;
 }
 
-/* Fill @cores, which is all NULL, with references. */
+/* Fill @cores with the GPU's cores, taking a reference on each. @cores must start all NULL. */
 static void find_cores(struct gpu *gpu, struct device **cores)
 {
 	struct device_driver *driver;
@@ -69,7 +72,11 @@ static void find_cores(struct gpu *gpu, struct device **cores)
 		return;
 	}
 
-	/* All the cores belong to one DRM device. A second msm device is only a display. */
+	/*
+	 * All devices bound to the core driver belong to a single DRM device.
+	 * If another GPU already has them, this one gets none: a second msm DRM
+	 * device is only a display controller.
+	 */
 	driver = driver_find(gpu->row->core_driver, &platform_bus_type);
 	for (i = 0; driver && i < MAX_CORES; i++) {
 		dev = driver_find_next_device(driver, dev);
@@ -83,7 +90,11 @@ static void find_cores(struct gpu *gpu, struct device **cores)
 	}
 }
 
-/* Look for what can come after the node: cores, devfreq, runtime PM and a first job. */
+/*
+ * Look for things that can appear after the device node: the GPU's cores, its
+ * devfreq device, its runtime PM state and its first job. Make the GPU visible
+ * to users once it has something to report.
+ */
 static void gpu_scan(struct gpu *gpu)
 {
 	struct device *cores[MAX_CORES] = {};
@@ -131,7 +142,7 @@ static void gpus_rescan_work(struct work_struct *work)
 
 static DECLARE_WORK(rescan_work, gpus_rescan_work);
 
-/* For any context */
+/* Schedule gpus_rescan(). May be called from any context. */
 void gpus_rescan_soon(void)
 {
 	queue_work(drm_telemetry_wq, &rescan_work);
@@ -165,7 +176,7 @@ static int gpu_start(struct gpu *gpu)
 	return 0;
 }
 
-/* Takes a reference of its own. */
+/* Start tracking @drm. Takes its own reference, which gpu_detach() drops. */
 void gpu_attach(struct drm_device *drm)
 {
 	const struct driver_row *row = table_find(drm->driver->name);
@@ -198,7 +209,7 @@ static void gpu_stop(struct gpu *gpu)
 {
 	drm_telemetry_remove(gpu->tel);
 
-	/* Once the probes have lost sight of it, no job is added. */
+	/* After the grace period no tracepoint probe can find this GPU and add a job. */
 	list_del_rcu(&gpu->node);
 	synchronize_rcu();
 
@@ -209,7 +220,10 @@ static void gpu_stop(struct gpu *gpu)
 	drm_telemetry_put(gpu->tel);
 }
 
-/* Stop one GPU that has this @parent or is this @drm, and return it. */
+/*
+ * Find a GPU whose DRM device is @drm or whose parent device is @parent, stop
+ * it and remove it from the list. Returns the GPU, or NULL if none matches.
+ */
 static struct gpu *gpu_take(struct device *parent, struct drm_device *drm)
 {
 	struct gpu *gpu;
@@ -225,19 +239,23 @@ static struct gpu *gpu_take(struct device *parent, struct drm_device *drm)
 	return NULL;
 }
 
-/* Forget @drm, or all of @parent's devices. The other argument is NULL. */
+/* Stop tracking @drm, or all DRM devices of @parent. Pass NULL for the other argument. */
 void gpu_detach(struct device *parent, struct drm_device *drm)
 {
 	struct gpu *gpu;
 
-	/* The last put runs the driver's code, which must not find gpus_lock held. */
+	/* Drop the reference outside gpus_lock: the last put runs the driver's release code. */
 	while ((gpu = gpu_take(parent, drm))) {
 		drm_dev_put(gpu->drm);
 		kfree(gpu);
 	}
 }
 
-/* i915 unregisters its PMU before its node, and no event may outlive that. */
+/*
+ * Called before the driver of @parent is unbound. i915 unregisters its PMU
+ * before its device node, and our perf events must be released while the PMU
+ * still exists. So detach such a GPU now, without waiting for the node to go.
+ */
 void gpu_unbinding(struct device *parent)
 {
 	struct drm_device *drm = NULL;
@@ -252,7 +270,7 @@ void gpu_unbinding(struct device *parent)
 		gpu_detach(NULL, drm);
 }
 
-/* The probes are gone, and so are all GPUs. */
+/* Call this after the tracepoint probes are removed and all GPUs are detached. */
 void gpus_exit(void)
 {
 	cancel_work_sync(&rescan_work);

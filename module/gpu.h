@@ -1,11 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * The core's adapter for a kernel that knows nothing of it. Each source of
- * figures has a file, with functions to start and stop it for one GPU. gpu.c
- * puts them together, and hotplug.c tells that which devices there are.
+ * This module links the telemetry core (drivers/gpu/drm/telemetry) with an
+ * adapter, which takes the place of the calls that patched drivers would make.
+ * The adapter watches unmodified drivers from outside.
  *
- * Lock order: a class's or a bus's lock, gpus_lock, devfreq->lock, the core's.
- * Probes take only gpu.lock and the core's spinlocks.
+ * Each source of data (jobs, runtime PM, devfreq, perf events, memory) has its
+ * own file, with functions that start and stop it for one GPU. gpu.c combines
+ * the sources, and hotplug.c tells gpu.c when devices come and go.
+ *
+ * Lock order: the lock of a device class or bus, gpus_lock, devfreq->lock, then
+ * the telemetry core's locks. Tracepoint probes take only gpu->lock and the
+ * telemetry core's spinlocks.
  */
 
 #ifndef GPU_H
@@ -32,22 +37,29 @@ struct gpu {
 	const struct driver_row *row;
 	struct drm_telemetry *tel;
 	struct drm_telemetry_funcs funcs;
-	bool shown;			/* it is in the family */
+	bool shown;			/* drm_telemetry_add() has made it visible to users */
 
-	/* The devices that run its jobs and sleep. They are compared, never followed. */
+	/*
+	 * The GPU's cores: the devices that run its jobs and that runtime PM
+	 * suspends. These pointers hold no reference, so compare them but never
+	 * dereference them.
+	 */
 	const struct device *cores[MAX_CORES];
 
-	spinlock_t lock;		/* for this group; taken from interrupts */
+	spinlock_t lock;		/* protects the next three; taken in interrupts */
+	/* Bit i is set while cores[i] is awake. */
 	unsigned long awake_cores;
 	struct list_head jobs;
+	/* The engine of each scheduler that has a shared name; see learn_engine() */
 	struct {
 		const void *sched;
 		struct drm_telemetry_engine *engine;
 	} shared[MAX_SHARED_SCHEDS];
 
 	bool saw_job;
-	struct drm_telemetry_engine *engines[MAX_RULES];	/* for each rule */
+	struct drm_telemetry_engine *engines[MAX_RULES];	/* indexed like row->rules */
 
+	/* State for detecting work that cannot be counted; see unseen.c */
 	unsigned long unseen_flags;
 	unsigned long pushbuf_jiffies;
 	struct kprobe pushbuf_probe;
@@ -57,12 +69,12 @@ struct gpu {
 	struct pmu_engines *pmu;
 	struct ttm_device *bdev;
 
-	/* The last count of GEM bytes, and until when it will do */
+	/* The cached total size of the GEM objects, and the time at which it expires */
 	atomic64_t gem_bytes;
 	atomic64_t gem_until_ns;
 };
 
-/* Probes walk the list under RCU. */
+/* All GPUs that the module tracks. Tracepoint probes walk this list under RCU. */
 extern struct list_head gpus;
 
 #define for_each_gpu(gpu)	list_for_each_entry_rcu((gpu), &gpus, node)
@@ -90,7 +102,7 @@ int param_init(void);
 struct hook {
 	const char *name;
 	void *probe;
-	struct tracepoint *tracepoint;	/* while attached */
+	struct tracepoint *tracepoint;	/* NULL unless the probe is attached */
 };
 
 bool hook_kernel(struct hook *hook);

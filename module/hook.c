@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Attaches probes to tracepoints by name, since few are exported and we must not
- * depend on gpu_sched.ko. The compiler cannot check such a probe's prototype.
+ * Attaches probes to tracepoints that are looked up by name. Few tracepoints
+ * are exported, and linking against the scheduler's would make this module
+ * depend on gpu_sched.ko. The drawback is that the compiler cannot check a
+ * probe's prototype against its tracepoint.
  */
 
 #include <linux/module.h>
@@ -28,7 +30,7 @@ static void hook_try(struct tracepoint *tracepoint, void *data)
 		hook_attach(hook, tracepoint);
 }
 
-/* Returns false if the kernel's image has no such tracepoint. */
+/* Attach to a tracepoint that is built into the kernel. Returns false if there is none. */
 bool hook_kernel(struct hook *hook)
 {
 	for_each_kernel_tracepoint(hook_try, hook);
@@ -55,7 +57,7 @@ bool hook_module(struct hook *hook, struct module *module)
 	return hook_attach(hook, hook_find_in_module(hook, module));
 }
 
-/* No call of the probe is still running when this returns. */
+/* Detach the probe, and wait for any running calls of it to return. */
 void hook_remove(struct hook *hook)
 {
 	if (!hook->tracepoint)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Learns of DRM devices from their nodes in the classes "drm" and "accel". */
+/* Finds DRM devices by watching for device nodes in the "drm" and "accel" classes. */
 
 #include <linux/device.h>
 #include <linux/pci.h>
@@ -13,16 +13,21 @@
 #include "gpu.h"
 
 /*
- * A probe that fails after drm_dev_register() may free the device and leave its
- * node behind, which we then find as we load. So follow the node's pointers only
- * as far as they lead back to it, and to a device that still has a reference.
+ * Return the DRM device of a primary or accel node, or NULL for any other node.
+ *
+ * If a driver's probe fails after drm_dev_register(), it may free the DRM
+ * device but leave the node registered. We find such stale nodes when this
+ * module loads, and their pointers dangle. So read through the pointers with
+ * nofault accessors, and accept the device only if the minor points back to
+ * @node, the device has the same parent as @node, and its reference count is
+ * not zero.
  */
 static struct drm_device *node_device(struct device *node)
 {
 	struct drm_minor minor;
 	struct device *parent;
 
-	/* Connectors are in the class too, and have no device number. */
+	/* The class also holds connectors, which have no device number. */
 	if (!node->devt || copy_from_kernel_nofault(&minor, dev_get_drvdata(node), sizeof(minor)))
 		return NULL;
 
@@ -33,7 +38,7 @@ static struct drm_device *node_device(struct device *node)
 	return kref_read(&minor.dev->ref) ? minor.dev : NULL;
 }
 
-/* Called inside drm_dev_register(), and for each node there is as we load */
+/* Called from drm_dev_register(), and for each existing node when this module loads. */
 static int node_added(INTERFACE_PARAMS)
 {
 	struct drm_device *drm = node_device(dev);
@@ -44,7 +49,7 @@ static int node_added(INTERFACE_PARAMS)
 	return 0;
 }
 
-/* Called inside drm_dev_unregister(), and for each node there is as we unload */
+/* Called from drm_dev_unregister(), and for each remaining node when this module unloads. */
 static void node_removed(INTERFACE_PARAMS)
 {
 	struct drm_device *drm = node_device(dev);
@@ -61,7 +66,10 @@ static int driver_changed(struct notifier_block *nb, unsigned long action, void 
 		break;
 	case BUS_NOTIFY_DRIVER_NOT_BOUND:
 	case BUS_NOTIFY_UNBOUND_DRIVER:
-		/* If the driver never unregistered, only our reference keeps its device. */
+		/*
+		 * If the driver never called drm_dev_unregister(), our reference is
+		 * all that keeps its DRM device alive. Drop it.
+		 */
 		gpu_detach(dev, NULL);
 		fallthrough;
 	case BUS_NOTIFY_BOUND_DRIVER:
@@ -102,7 +110,11 @@ static void buses_unwatch(void)
 	bus_unregister_notifier(&platform_bus_type, &platform_nb);
 }
 
-/* DRM exports neither class. A device that is never registered leads to them, unseen. */
+/*
+ * DRM exports neither the "drm" nor the "accel" class. Allocate a dummy DRM
+ * device and take the class from its minor. The dummy is never registered, so
+ * userspace does not see it.
+ */
 static int __init class_watch(struct class_interface *interface, u32 features)
 {
 	const struct drm_driver driver = { .driver_features = features, .name = KBUILD_MODNAME };

@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Busy time from the moment that a job is handed to the hardware until its fence
- * signals. A tracepoint gives the start, and a callback on the fence the end. To
- * count a second tracepoint instead would be wrong for ever after one job that
- * was already running when we loaded, or that a driver finished by hand.
+ * Counts a job as busy time from when it is handed to the hardware until its
+ * fence signals. A tracepoint reports the start, and a callback on the job's
+ * fence reports the end.
+ *
+ * A second tracepoint for the end would not work. Starts and ends would stay
+ * out of balance for good after a single job that was already running when this
+ * module loaded, or that a driver completed by itself, bypassing the
+ * tracepoint.
  */
 
 #include <linux/cleanup.h>
@@ -20,12 +24,12 @@ struct job {
 	struct dma_fence_cb cb;
 	struct gpu *gpu;
 	struct dma_fence *fence;		/* holds a reference */
-	struct drm_telemetry_engine *engine;	/* or NULL */
-	const void *unnamed_sched;		/* if its engine is still to be learnt */
+	struct drm_telemetry_engine *engine;	/* NULL to count for the device only */
+	const void *unnamed_sched;		/* its scheduler, if learn_engine() is needed */
 
-	/* Under gpu.lock */
+	/* Protected by gpu->lock */
 	struct list_head node;
-	bool dropped;				/* jobs_drop() ends and frees it */
+	bool dropped;				/* jobs_drop() will end and free this job */
 };
 
 static void (*on_first_job)(void);
@@ -41,7 +45,12 @@ static int find_rule(const struct driver_row *row, const char *name)
 	return -ENOENT;
 }
 
-/* The hardware fence does not exist when a job starts, so its first job names a scheduler. */
+/*
+ * Record which engine @sched feeds, for drivers that give several schedulers
+ * the same name. Only the timeline name of the hardware fence tells those
+ * apart, and that fence does not exist yet when a job starts. So this runs when
+ * a scheduler's first job ends, and only later jobs count for the engine.
+ */
 static void learn_engine(struct gpu *gpu, const void *sched, struct dma_fence *hardware)
 {
 	int rule = find_rule(gpu->row, fence_timeline(hardware));
@@ -85,7 +94,10 @@ static void job_signalled(struct dma_fence *fence, struct dma_fence_cb *cb)
 		if (job->dropped)
 			return;
 
-		/* Not the present time: whoever waits for the fence may have run since. */
+		/*
+		 * End the job at the fence's timestamp, not at the current time: a
+		 * task waiting for the fence may have run in between.
+		 */
 		drm_telemetry_tracker_mark(&gpu->tel->tracker, job->engine, false,
 					   ktime_to_ns(fence->timestamp));
 		list_del(&job->node);
@@ -132,7 +144,11 @@ static void job_begin(struct gpu *gpu, struct dma_fence *fence,
 		drm_telemetry_tracker_mark(&gpu->tel->tracker, engine, true, ktime_get_ns());
 	}
 
-	/* The fence has not reached the hardware yet, so this fails only if it was cancelled. */
+	/*
+	 * This fails if the fence has already signalled. The job has not
+	 * reached the hardware yet, so that can only mean that it was
+	 * cancelled.
+	 */
 	if (dma_fence_add_callback(fence, &job->cb, job_signalled)) {
 		scoped_guard(spinlock_irqsave, &gpu->lock) {
 			drm_telemetry_tracker_mark(&gpu->tel->tracker, engine, false, 0);
@@ -143,8 +159,10 @@ static void job_begin(struct gpu *gpu, struct dma_fence *fence,
 }
 
 /*
- * End @all jobs, or only those whose fence nobody else holds. Those will never
- * signal: a scheduler that is destroyed with jobs pending just lets go of them.
+ * End and free jobs without waiting for their fences. If @all is false, drop
+ * only the jobs whose fence has no reference left but ours. Such a fence will
+ * never signal: a scheduler that is destroyed with jobs pending just drops its
+ * references.
  */
 static void jobs_drop(struct gpu *gpu, bool all)
 {
@@ -160,7 +178,7 @@ static void jobs_drop(struct gpu *gpu, bool all)
 	}
 
 	list_for_each_entry_safe(job, next, &dropped, node) {
-		/* This takes the fence's lock, and so waits for a callback that is running. */
+		/* This takes the fence's lock, so it waits for a running job_signalled(). */
 		dma_fence_remove_callback(job->fence, &job->cb);
 		drm_telemetry_tracker_mark(&gpu->tel->tracker, job->engine, false, ktime_get_ns());
 		job_free(job);
@@ -216,8 +234,9 @@ static void probe_run_job(void *unused, struct drm_sched_job *job, struct drm_sc
 }
 
 /*
- * A fence names no device. But virtio-gpu keeps its fences' lock in its private
- * structure, so the device is the one whose structure starts closest below that.
+ * A fence has no pointer to its device. But the lock of a virtio-gpu fence is
+ * embedded in the driver's private structure, dev_private. So the fence belongs
+ * to the GPU whose dev_private is the highest address not above that lock.
  */
 static void probe_fence_emit(void *unused, struct dma_fence *fence)
 {
@@ -237,15 +256,16 @@ static void probe_fence_emit(void *unused, struct dma_fence *fence)
 
 static struct hook fence_hook = { "dma_fence_emit", probe_fence_emit };
 
-/* The tracepoint has been renamed, and a kernel has one of the two. */
+/* The new and the old name of the same tracepoint. A kernel has only one of them. */
 static struct hook sched_hooks[] = {
 	{ "drm_sched_job_run", probe_run_job },
 	{ "drm_run_job", probe_run_job },
 };
 
 /*
- * Copies of the scheduler under another name, such as AMD's packaged driver brings.
- * Their structures need not be our headers', so their jobs cannot be followed.
+ * The number of loaded modules, other than gpu_sched, that contain a copy of
+ * the scheduler. AMD's packaged driver brings one. The structures of such a
+ * copy may differ from those in our headers, so we cannot track its jobs.
  */
 static atomic_t foreign_schedulers;
 
@@ -274,7 +294,10 @@ static int module_changed(struct notifier_block *nb, unsigned long state, void *
 
 static struct notifier_block module_nb = { .notifier_call = module_changed };
 
-/* Whether a GPU with no jobs is idle, rather than working out of our sight */
+/*
+ * For a GPU on which no job has been seen yet: return true if that means it is
+ * idle, and false if it could be running jobs that we cannot see.
+ */
 static bool silence_is_idle(const struct gpu *gpu)
 {
 	if (gpu->row->load == LOAD_FENCES)
@@ -292,7 +315,11 @@ void jobs_read(struct gpu *gpu, struct drm_telemetry_load *load)
 		drm_telemetry_tracker_read(&gpu->tel->tracker, load);
 }
 
-/* Rings that share a name count as one unit: their number cannot be known from here. */
+/*
+ * Create the engines that the driver's rules name. Each gets a capacity of 1,
+ * even if several rings feed it, because the module cannot find out how many
+ * there are.
+ */
 int jobs_start(struct gpu *gpu)
 {
 	const struct sched_rule *rules = gpu->row->rules;
@@ -317,11 +344,11 @@ int jobs_start(struct gpu *gpu)
 void jobs_stop(struct gpu *gpu)
 {
 	jobs_drop(gpu, true);
-	/* A callback that has just taken its job off the list is still in our code. */
+	/* Wait for any job_signalled() that has unlinked its job but not yet returned. */
 	synchronize_rcu();
 }
 
-/* @first_job is called, in any context, when a GPU is first seen to have a job. */
+/* @first_job is called when a GPU's first job is seen. It may be called in any context. */
 int __init jobs_init(void (*first_job)(void))
 {
 	int ret;

@@ -16,7 +16,10 @@ static void sources_exit(void)
 	clock_exit();
 }
 
-/* The family comes last, so that whoever has caused the load finds every device in it. */
+/*
+ * Register the netlink family last. A program whose request made the kernel
+ * load this module then finds all existing devices in its first reply.
+ */
 static int __init drm_telemetry_module_init(void)
 {
 	int ret;
@@ -43,7 +46,7 @@ static int __init drm_telemetry_module_init(void)
 	if (!ret)
 		return 0;
 
-	/* To modprobe, EEXIST would mean that this module is loaded. */
+	/* modprobe would take -EEXIST to mean that this module is already loaded. */
 	if (ret == -EEXIST || ret == -EBUSY) {
 		pr_err(KBUILD_MODNAME ": this kernel has the family already\n");
 		ret = -EALREADY;
@@ -58,7 +61,7 @@ err_core:
 }
 module_init(drm_telemetry_module_init);
 
-/* The devices go first, so that listeners hear of it. */
+/* Remove the devices before the family, so that listeners are notified of each removal. */
 static void __exit drm_telemetry_module_exit(void)
 {
 	hotplug_exit();

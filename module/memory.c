@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Memory regions, from TTM's managers or from a walk of the GEM objects. */
+/* Reports memory regions, read from TTM's resource managers or by walking the GEM objects. */
 
 #include <linux/cleanup.h>
 #include <linux/slab.h>
@@ -13,15 +13,22 @@
 
 #include "gpu.h"
 
-/* A walk blocks allocation, so a long one is repeated only after so many times its length. */
+/*
+ * Walking the GEM objects blocks the allocation of new ones. So if a walk finds
+ * at least LONG_WALK_OBJECTS, its result is reused for WALK_REST_FACTOR times
+ * as long as the walk took, but for no more than a second.
+ */
 #define LONG_WALK_OBJECTS	256
 #define WALK_REST_FACTOR	50
 
 /*
- * Nothing leads from a DRM device to its TTM device, but each driver embeds that in
- * its own structure. So look through that allocation for the place where three
- * pointers are what ttm_device_init() made them. This needs no buffer to exist, and
- * finds nothing in a driver that was built against another TTM than our headers'.
+ * A DRM device has no pointer to its TTM device, but every TTM driver embeds a
+ * struct ttm_device in its own device structure. Search that structure,
+ * @allocation, for an offset at which three pointers have the values that
+ * ttm_device_init() gives them.
+ *
+ * This works even if no buffer object exists. It finds nothing if the driver
+ * was built against a TTM whose layout differs from the one in our headers.
  */
 static struct ttm_device *find_ttm_device(const struct drm_device *drm, void *allocation)
 {
@@ -31,7 +38,7 @@ static struct ttm_device *find_ttm_device(const struct drm_device *drm, void *al
 	     offset += __alignof__(struct ttm_device)) {
 		struct ttm_device *bdev = allocation + offset;
 
-		/* ksize() includes the allocator's padding, which KASAN objects to. */
+		/* ksize() includes the allocator's padding, so hide these reads from KASAN. */
 		if (READ_ONCE_NOCHECK(bdev->man_drv[TTM_PL_SYSTEM]) == &bdev->sysman &&
 		    READ_ONCE_NOCHECK(bdev->vma_manager) == drm->vma_offset_manager &&
 		    READ_ONCE_NOCHECK(bdev->dev_mapping) == drm->anon_inode->i_mapping)
@@ -41,7 +48,7 @@ static struct ttm_device *find_ttm_device(const struct drm_device *drm, void *al
 	return NULL;
 }
 
-/* As drm_telemetry_add_ttm_region(), which would make us depend on ttm.ko */
+/* Open-codes drm_telemetry_add_ttm_region(), which would make us depend on ttm.ko. */
 static void read_ttm_region(struct ttm_device *bdev, const struct ttm_region *region,
 			    struct drm_telemetry_regions *regions)
 {
@@ -58,7 +65,10 @@ static void read_ttm_region(struct ttm_device *bdev, const struct ttm_region *re
 				 man->size << (region->sized_in_pages ? PAGE_SHIFT : 0));
 }
 
-/* As in the series, this is the size of the objects that have a shmem file: no imports. */
+/*
+ * Return the total size of the GEM objects that have a shmem file, which leaves
+ * out imported buffers. A patched kernel counts the same way.
+ */
 static u64 count_gem_bytes(struct gpu *gpu)
 {
 	struct drm_vma_offset_manager *offsets = gpu->drm->vma_offset_manager;
@@ -102,7 +112,7 @@ void memory_read(struct gpu *gpu, struct drm_telemetry_regions *regions)
 		read_ttm_region(gpu->bdev, &row->regions[i], regions);
 }
 
-/* Returns whether there is anything for memory_read(). */
+/* Returns true if memory_read() has any region to report for this GPU. */
 bool memory_start(struct gpu *gpu)
 {
 	struct drm_device *drm = gpu->drm;

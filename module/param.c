@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* The parameter telemetry_access, and the boot option that the series has for it. */
+/*
+ * The module parameter telemetry_access. The module also honours the boot
+ * option drm.telemetry_access=, which is how a patched kernel takes the same
+ * setting.
+ */
 
 #include <linux/cleanup.h>
 #include <linux/fs.h>
@@ -10,7 +14,7 @@
 
 #include "gpu.h"
 
-/* Once given as a parameter, the setting is not taken from the boot option. */
+/* True once the module parameter has been set. It then overrides the boot option. */
 static bool given;
 
 static int access_set(const char *val, const struct kernel_param *kp)
@@ -34,7 +38,7 @@ static const struct kernel_param_ops access_ops = {
 module_param_cb(telemetry_access, &access_ops, NULL, 0644);
 MODULE_PARM_DESC(telemetry_access, DRM_TELEMETRY_ACCESS_HELP);
 
-/* The kernel does not export its command line. */
+/* The kernel does not export its command line to modules, so read it from procfs. */
 static int __init read_cmdline(char *text, size_t size)
 {
 	struct file *file = filp_open("/proc/cmdline", O_RDONLY, 0);
@@ -54,7 +58,10 @@ static int __init read_cmdline(char *text, size_t size)
 	return 0;
 }
 
-/* The value of the last drm.telemetry_access= before init's own arguments, or NULL */
+/*
+ * Return the value of the last drm.telemetry_access= in @args, or NULL if there
+ * is none. Arguments after "--" belong to init, and are ignored.
+ */
 static const char *__init find_option(char *args)
 {
 	const char *found = NULL;
@@ -65,7 +72,7 @@ static const char *__init find_option(char *args)
 		if (!value && !strcmp(name, "--"))
 			break;
 
-		/* As in any parameter's name, a hyphen is as good as an underscore. */
+		/* The kernel treats '-' and '_' in a parameter's name as the same. */
 		strreplace(name, '-', '_');
 		if (!strcmp(name, "drm.telemetry_access"))
 			found = value ?: "";
@@ -74,7 +81,11 @@ static const char *__init find_option(char *args)
 	return found;
 }
 
-/* Whoever set the boot option relies on it, so in doubt the module does not load. */
+/*
+ * Apply the boot option, unless the module parameter was given. An
+ * administrator may rely on that option to restrict access, so refuse to load
+ * if the command line cannot be read or the value cannot be applied.
+ */
 int __init param_init(void)
 {
 	char *cmdline __free(kfree) = kmalloc(SZ_32K, GFP_KERNEL);

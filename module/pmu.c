@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * i915's engines, from its perf events. An engine's "busy" event counts nanoseconds,
- * and reading it wakes nothing. The frequency events would start i915's sampling timer,
- * and are left alone; before Broadwell the busy events start it too. While the events
- * are open, i915.ko cannot be unloaded.
+ * Reads the busy time of i915's engines from its perf PMU. Each engine has a
+ * "busy" event that counts nanoseconds, and reading it does not wake the GPU.
+ *
+ * We do not open the frequency events, because they would start i915's sampling
+ * timer. Before Broadwell, the busy events start that timer too. i915.ko cannot
+ * be unloaded while our events are open.
  */
 
 #include <linux/cleanup.h>
@@ -18,10 +20,13 @@
 
 #include "gpu.h"
 
-/* The most that a class has: I915_MAX_BCS. Fuses can leave gaps. */
+/*
+ * The most engines that one class can have (I915_MAX_BCS). Engines can be fused
+ * off, so the instance numbers in use may have gaps.
+ */
 #define MAX_INSTANCES	9
 
-/* As in fdinfo */
+/* The names that fdinfo gives the engine classes */
 static const char *const class_names[] = {
 	[I915_ENGINE_CLASS_RENDER] = "render",
 	[I915_ENGINE_CLASS_COPY] = "copy",
@@ -35,7 +40,11 @@ struct pmu_engines {
 	struct perf_event *events[ARRAY_SIZE(class_names)][MAX_INSTANCES];
 };
 
-/* A PMU's type is dynamic. It is found through the PMU's device, in /sys/devices. */
+/*
+ * Return the perf type number of the PMU called @name. The number is assigned
+ * when the PMU registers, so look it up through the PMU's device in
+ * /sys/devices.
+ */
 static int find_type(const char *name)
 {
 	struct kobject *kobj = kset_find_obj(platform_bus.kobj.kset, name);
@@ -53,7 +62,7 @@ static int find_type(const char *name)
 	return type;
 }
 
-/* A discrete card's PMU is named for its bus id. The integrated GPU's is just "i915". */
+/* A discrete card's PMU is called "i915_<bus id>", and the integrated GPU's just "i915". */
 static int find_own_type(struct device *parent)
 {
 	char name[64];
@@ -69,7 +78,10 @@ static int find_own_type(struct device *parent)
 	return type;
 }
 
-/* Older kernels take the events on one CPU only, and refuse the others with EINVAL. */
+/*
+ * Older kernels accept i915's events on one CPU only, and return -EINVAL for
+ * the others. So try each CPU in turn.
+ */
 static struct perf_event *open_event(int type, u64 config)
 {
 	struct perf_event_attr attr = { .type = type, .size = sizeof(attr), .config = config };
@@ -122,7 +134,11 @@ void pmu_stop(struct gpu *gpu)
 	gpu->pmu = NULL;
 }
 
-/* The engines overlap, so the device gets no figure of its own. */
+/*
+ * Report busy time for each engine class, but none for the whole device:
+ * engines run in parallel, and the PMU does not say by how much their busy
+ * times overlap.
+ */
 void pmu_read(struct gpu *gpu, struct drm_telemetry_load *load)
 {
 	unsigned int class, i;

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Runtime PM, watched through its tracepoints. We hold no reference and are in no
- * device's resume path, so nothing is woken or kept awake.
+ * Follows each GPU's runtime PM state through the runtime PM tracepoints. We
+ * take no runtime PM reference and are not part of any device's resume path, so
+ * we never wake a device or keep it awake.
  */
 
 #include <linux/cleanup.h>
@@ -10,7 +11,7 @@
 
 #include "gpu.h"
 
-/* A GPU sleeps when all its cores do. */
+/* The GPU counts as suspended only while all of its cores are suspended. */
 static void set_core_awake(struct gpu *gpu, unsigned int core, bool awake)
 {
 	guard(spinlock_irqsave)(&gpu->lock);
@@ -18,13 +19,17 @@ static void set_core_awake(struct gpu *gpu, unsigned int core, bool awake)
 	drm_telemetry_set_suspended_async(gpu->tel, !gpu->awake_cores);
 }
 
-/* Called for every device in the system, under its power.lock */
+/* Called on each status change of any device in the system, under its power.lock. */
 static void probe_status(void *unused, struct device *dev, enum rpm_status status)
 {
 	struct gpu *gpu;
 	unsigned int i;
 
-	/* A job that waits for a resume is not running, so that time is still asleep. */
+	/*
+	 * Ignore the transitional states. In particular, a device that is
+	 * resuming still counts as suspended, because a job that waits for the
+	 * resume is not running yet.
+	 */
 	if (status != RPM_ACTIVE && status != RPM_SUSPENDED)
 		return;
 
@@ -35,13 +40,19 @@ static void probe_status(void *unused, struct device *dev, enum rpm_status statu
 				set_core_awake(gpu, i, status == RPM_ACTIVE);
 }
 
-/* A device that does not use runtime PM has the status "suspended" from birth. */
+/*
+ * A device that never enables runtime PM keeps its initial status,
+ * RPM_SUSPENDED, even though it is powered. Treat it as active.
+ */
 static enum rpm_status status_of(const struct device *dev)
 {
 	return dev->power.disable_depth ? RPM_ACTIVE : dev->power.runtime_status;
 }
 
-/* The end of each attempt to suspend or resume, for kernels without the tracepoint above */
+/*
+ * The fallback for kernels without the rpm_status tracepoint. Called at the end
+ * of each attempt to suspend or resume a device.
+ */
 static void probe_return(void *unused, struct device *dev, unsigned long ip, int ret)
 {
 	if (!dev->power.disable_depth)
@@ -51,7 +62,7 @@ static void probe_return(void *unused, struct device *dev, unsigned long ip, int
 static struct hook status_hook = { "rpm_status", probe_status };
 static struct hook return_hook = { "rpm_return_int", probe_return };
 
-/* @cores are those of gpu.cores. */
+/* Read the current state of each core. @cores is gpu->cores, with references held. */
 void power_scan(struct gpu *gpu, struct device *const *cores)
 {
 	unsigned int i;
@@ -60,7 +71,10 @@ void power_scan(struct gpu *gpu, struct device *const *cores)
 		enum rpm_status status;
 
 		if (!cores[i]) {
-			/* With no core at all, there is nothing that could be asleep. */
+			/*
+			 * An empty slot counts as suspended, except for slot 0: a GPU with
+			 * no known core must count as awake.
+			 */
 			set_core_awake(gpu, i, i == 0);
 			continue;
 		}

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * What each driver's source says about its schedulers, its cores and its memory.
- * The comments name the place to check a row against.
+ * One row for each known driver, describing its schedulers, its cores and its
+ * memory. The rows are taken from the drivers' sources, and each row's comment
+ * names the code to check it against.
  */
 
 #include <linux/kernel.h>
@@ -16,7 +17,10 @@
 
 static const struct driver_row rows[] = {
 	{
-		/* A scheduler for each ring, under the ring's name; amdgpu_ip_name[] */
+		/*
+		 * Each ring has a scheduler, which is named after the ring. See
+		 * amdgpu_ip_name[] for the engine names.
+		 */
 		.name = "amdgpu", JOBS,
 		.alias_prefix = "amdgpu_xcp",
 		.unseen = UNSEEN_KFD,
@@ -36,25 +40,31 @@ static const struct driver_row rows[] = {
 		},
 		.regions = { { "vram", TTM_PL_VRAM }, { "gtt", TTM_PL_TT } },
 	}, {
-		/* aie2_hwctx_init(). aie4 has doorbells in place of a scheduler. */
+		/* See aie2_hwctx_init(). AIE4 chips use doorbells and have no scheduler. */
 		.name = "amdxdna_accel_driver", QUEUED,
 		.needs_first_job = true,
 		.gem_offsets = true,
 	}, {
-		/* ethosu_job_init() */
+		/* See ethosu_job_init(). */
 		.name = "ethosu", JOBS,
 		.gem_offsets = true,
 	}, {
-		/* etnaviv_sched_init(). An object gets its offset only when it is mapped. */
+		/*
+		 * See etnaviv_sched_init(). gem_offsets is not set, because an
+		 * object gets its mmap offset only when it is mapped.
+		 */
 		.name = "etnaviv", JOBS,
 		.core_driver = "etnaviv-gpu",
 	}, {
-		/* No scheduler, and the nodes of its offset manager are not GEM objects. */
+		/*
+		 * i915 does not use drm_sched. gem_offsets is not set, because the
+		 * nodes in its mmap offset manager are not GEM objects.
+		 */
 		.name = "i915",
 		.load = LOAD_PMU,
 		.busy_source = DRM_TELEMETRY_BUSY_SOURCE_COUNTER,
 	}, {
-		/* lima_sched_pipe_init(); lima_devfreq_init() */
+		/* See lima_sched_pipe_init() and lima_devfreq_init(). */
 		.name = "lima", JOBS,
 		.rules = { { "gp", "gp" }, { "pp", "pp" } },
 		.scales_clk = true,
@@ -62,22 +72,27 @@ static const struct driver_row rows[] = {
 		.gem_offsets = true,
 	}, {
 		/*
-		 * msm_ringbuffer_new() and msm_gem_vm_create(). The parent may be the
-		 * display. On 6.1 an object gets its offset only when it is mapped.
-		 * The clock is not read: msm lowers it while idle, and raises it unannounced.
+		 * See msm_ringbuffer_new() and msm_gem_vm_create(). The DRM device's
+		 * parent may be the display controller, hence core_driver. On Linux
+		 * 6.1 an object gets its mmap offset only when it is mapped.
+		 * scales_clk is not set, because msm lowers the clock while idle and
+		 * raises it again without notifying devfreq.
 		 */
 		.name = "msm", JOBS,
 		.rules = { { "ring", "gpu" }, { "msm-vm-bind" } },
 		.core_driver = "adreno",
 		.gem_offsets = true,
 	}, {
-		/* nouveau_sched_init(), for a VM_BIND client's channels and for its binds */
+		/*
+		 * See nouveau_sched_init(). Only VM_BIND clients use schedulers,
+		 * both for their channels and for their bind operations.
+		 */
 		.name = "nouveau", QUEUED,
 		.unseen = UNSEEN_PUSHBUF,
 		.ttm_in_private = true,
 		.regions = { { "vram", TTM_PL_VRAM, true }, { "gtt", TTM_PL_TT, true } },
 	}, {
-		/* A scheduler for each job slot; panfrost_fence_get_timeline_name() */
+		/* Each job slot has a scheduler. See panfrost_fence_get_timeline_name(). */
 		.name = "panfrost", JOBS,
 		.rules = {
 			{ "fragment", "fragment" },
@@ -89,27 +104,30 @@ static const struct driver_row rows[] = {
 		.scales_clk = true,
 		.gem_offsets = true,
 	}, {
-		/* group_create_queue() and panthor_vm_create(). Firmware picks what runs. */
+		/*
+		 * See group_create_queue() and panthor_vm_create(). Firmware decides
+		 * which of the submitted jobs run, so the time is only queued time.
+		 */
 		.name = "panthor", QUEUED,
 		.rules = { { "panthor-queue", "panthor" }, { "panthor-vm-bind" } },
 		.scales_clk = true,
 		.gem_offsets = true,
 	}, {
-		/* pvr_queue_create(), which gives all of them one name */
+		/* See pvr_queue_create(), which gives all schedulers the same name. */
 		.name = "powervr", QUEUED,
 		.gem_offsets = true,
 	}, {
-		/* qxl_ttm_init() */
+		/* See qxl_ttm_init(). */
 		.name = "qxl",
 		.regions = { { "vram", TTM_PL_VRAM, true }, { "surface", TTM_PL_PRIV, true } },
 	}, {
-		/* rocket_job_init(), for each core */
+		/* See rocket_job_init(), which creates one scheduler for each core. */
 		.name = "rocket", JOBS,
 		.rules = { { "", "npu" } },
 		.core_driver = "rocket",
 		.gem_offsets = true,
 	}, {
-		/* v3d_sched_init(); v3d_queue_to_string() */
+		/* See v3d_sched_init() and v3d_queue_to_string(). */
 		.name = "v3d", JOBS,
 		.rules = {
 			{ "v3d_bin", "bin" },
@@ -121,15 +139,16 @@ static const struct driver_row rows[] = {
 		},
 		.gem_offsets = true,
 	}, {
-		/* virtio_gpu_fence_emit() */
+		/* See virtio_gpu_fence_emit(). */
 		.name = "virtio_gpu",
 		.load = LOAD_FENCES,
 		.busy_source = DRM_TELEMETRY_BUSY_SOURCE_QUEUED,
 		.gem_offsets = true,
 	}, {
 		/*
-		 * xe_exec_queue_assign_name(); xe_mem_type_to_name[]. "stolen" is left
-		 * out: some kernels size it in bytes, and others in pages.
+		 * See xe_exec_queue_assign_name() and xe_mem_type_to_name[]. The
+		 * region "stolen" is left out, because its size is in bytes on some
+		 * kernels and in pages on others.
 		 */
 		.name = "xe", QUEUED,
 		.unseen = UNSEEN_FENCELESS,
@@ -146,14 +165,18 @@ static const struct driver_row rows[] = {
 			{ "gtt", TTM_PL_TT, true },
 		},
 	}, {
-		/* Our simulator, whose engines are whatever it has been given */
+		/* This project's simulated GPU. Its engines are configured at run time. */
 		.name = "drm_telemetry_sim", JOBS,
 		.main_sched_name = "sim",
 		.gem_offsets = true,
 	},
 };
 
-/* Nothing says what its jobs are, or what its memory manager holds. */
+/*
+ * The row for any other driver. We do not know what its jobs mean or what its
+ * mmap offset manager holds, so report only queued time for the whole device,
+ * and no memory.
+ */
 static const struct driver_row unknown_row = { QUEUED, .needs_first_job = true };
 
 const struct driver_row *table_find(const char *driver)

@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Work that bypasses the scheduler. We cannot count it, but we must not call it 0%. */
+/*
+ * Detects "unseen" work: work that the module cannot count, mostly because it
+ * bypasses the scheduler. While there may be any, the load is reported as
+ * unknown, so that a busy GPU does not read as 0%.
+ */
 
 #include <linux/kernfs.h>
 #include <linux/module.h>
@@ -11,19 +15,19 @@
 
 #include "gpu.h"
 
-/* For how long the work of one pushbuf is taken to go on */
+/* How long the GPU is assumed to stay busy after a call of nouveau's pushbuf ioctl */
 #define PUSHBUF_HOLD	(10 * HZ)
 
-/* Bits of gpu.unseen_flags */
+/* Bit numbers in gpu->unseen_flags */
 enum {
 	UNSEEN_ALWAYS,
-	UNSEEN_PUSHED,		/* since the last reading */
-	UNSEEN_HOLDING,		/* pushbuf_jiffies is recent */
-	UNSEEN_LONG_RUNNING,	/* a job that has no fence */
-	UNSEEN_MISSED,		/* a job whose start we may have missed */
+	UNSEEN_PUSHED,		/* a pushbuf was submitted since the last reading */
+	UNSEEN_HOLDING,		/* at the last reading, PUSHBUF_HOLD had not yet run out */
+	UNSEEN_LONG_RUNNING,	/* a job without a hardware fence may be running */
+	UNSEEN_MISSED,		/* a job whose start we missed may be running */
 };
 
-/* Make the open window's load unknown. For any context. */
+/* Mark the load of the current window as unknown. May be called from any context. */
 static void unseen_note(struct gpu *gpu)
 {
 	drm_telemetry_tracker_mark_unseen(&gpu->tel->tracker, true);
@@ -31,8 +35,10 @@ static void unseen_note(struct gpu *gpu)
 }
 
 /*
- * ROCm rings its queues from userspace. Each process that has /dev/kfd open has a
- * directory in /sys/devices/virtual/kfd/kfd/proc, whichever GPU it uses.
+ * ROCm submits work by ringing doorbells from userspace, so the best we can do
+ * is to check whether any process has /dev/kfd open. Each such process has a
+ * directory in /sys/devices/virtual/kfd/kfd/proc. This check does not tell
+ * which GPU the process uses.
  */
 static bool kfd_has_processes(void)
 {
@@ -54,7 +60,7 @@ static bool kfd_has_processes(void)
 	return any;
 }
 
-/* A process can come and go between two queries. */
+/* Check once a second too, since a ROCm process can start and exit between two queries. */
 static void kfd_poll(struct work_struct *work)
 {
 	struct gpu *gpu = container_of(work, struct gpu, kfd_poll.work);
@@ -64,7 +70,7 @@ static void kfd_poll(struct work_struct *work)
 	queue_delayed_work(drm_telemetry_wq, &gpu->kfd_poll, round_jiffies_relative(HZ));
 }
 
-/* With amdgpu.user_queue set, graphics bypasses the scheduler too. */
+/* If the parameter amdgpu.user_queue is set, graphics work also bypasses the scheduler. */
 static bool has_user_queues(const struct drm_driver *driver)
 {
 	const struct module *module = driver->fops ? driver->fops->owner : NULL;
@@ -78,7 +84,10 @@ static bool has_user_queues(const struct drm_driver *driver)
 	return false;
 }
 
-/* nouveau's old GL driver submits through this ioctl, whose first argument is the device. */
+/*
+ * The kprobe handler for nouveau_gem_ioctl_pushbuf(), through which nouveau's
+ * old GL driver submits work. That function's first argument is the DRM device.
+ */
 static int pushbuf_called(struct kprobe *probe, struct pt_regs *regs)
 {
 	struct gpu *gpu = container_of(probe, struct gpu, pushbuf_probe);
@@ -108,9 +117,11 @@ static bool pushbuf_is_recent(struct gpu *gpu)
 }
 
 /*
- * Some kernels' xe gives a long-running compute job no fence, so that it seems to
- * end at once. It may be fed from userspace for as long as its client lives.
- * This and the next two are for any context.
+ * Called when a job ends without having had a hardware fence. On some kernels
+ * xe gives a long-running compute job none, so the job seems to end at once. In
+ * fact userspace can keep feeding it work for as long as the client lives.
+ *
+ * This function and the next two may be called from any context.
  */
 void unseen_fenceless_job(struct gpu *gpu)
 {
@@ -118,7 +129,10 @@ void unseen_fenceless_job(struct gpu *gpu)
 		set_bit(UNSEEN_LONG_RUNNING, &gpu->unseen_flags);
 }
 
-/* A job that we do not follow may be running. It is taken to be over when another is. */
+/*
+ * Called when a job that we do not track may be running. We assume that it has
+ * finished once a job that we do track ends; see unseen_job_ended().
+ */
 void unseen_missed_job(struct gpu *gpu)
 {
 	set_bit(UNSEEN_MISSED, &gpu->unseen_flags);
@@ -131,7 +145,12 @@ void unseen_job_ended(struct gpu *gpu)
 		unseen_note(gpu);
 }
 
-/* Either kind of job is over for certain after a sleep, or the last close of the device. */
+/*
+ * Return true if a job of @kind (UNSEEN_LONG_RUNNING or UNSEEN_MISSED) may have
+ * run since the last reading. If the GPU is now suspended, or nobody has the
+ * device open, the job has certainly ended, so clear the flag for the next
+ * reading.
+ */
 static bool job_may_run(struct gpu *gpu, unsigned int kind)
 {
 	if (!test_bit(kind, &gpu->unseen_flags))
@@ -143,10 +162,10 @@ static bool job_may_run(struct gpu *gpu, unsigned int kind)
 	return true;
 }
 
-/* Call it with each reading of the load. */
+/* Mark the load as unknown if there may have been unseen work. Call at each load reading. */
 void unseen_check(struct gpu *gpu)
 {
-	/* Each of these also keeps its own flag up to date, so none may be passed over. */
+	/* Make all three calls, with no short circuit: each also updates its own flag. */
 	bool unseen = pushbuf_is_recent(gpu);
 
 	unseen |= job_may_run(gpu, UNSEEN_LONG_RUNNING);
@@ -166,7 +185,11 @@ void unseen_start(struct gpu *gpu)
 		assign_bit(UNSEEN_ALWAYS, &gpu->unseen_flags, has_user_queues(gpu->drm->driver));
 		queue_delayed_work(drm_telemetry_wq, &gpu->kfd_poll, HZ);
 	} else if (gpu->row->unseen == UNSEEN_FENCELESS) {
-		/* Other drivers time a job out, so one from before we loaded is soon over. */
+		/*
+		 * If the device is open, a long-running job may have started before
+		 * this module loaded. Only xe needs this check: other drivers time
+		 * their jobs out, so a job that we missed ends soon.
+		 */
 		if (atomic_read(&gpu->drm->open_count))
 			unseen_missed_job(gpu);
 	} else if (gpu->row->unseen == UNSEEN_PUSHBUF) {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* A fence's lock and names. */
+/* Access to a dma_fence's lock, driver name and timeline name on all supported kernels. */
 
 #ifndef COMPAT_FENCE_H
 #define COMPAT_FENCE_H
@@ -14,8 +14,10 @@ static inline const void *dma_fence_spinlock(struct dma_fence *fence)
 #endif
 
 /*
- * Newer kernels have helpers for the names, but those hide them once the fence has
- * signalled, since its driver may be gone. Ours is not: we hold its device.
+ * Newer kernels have helpers that return a fence's names. But they hide the
+ * names once the fence has signalled, because its driver may be gone by then.
+ * We hold a reference on the driver's device, so we can call the fence's ops
+ * directly.
  */
 static inline const struct dma_fence_ops *fence_ops(struct dma_fence *fence)
 {

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* The parameters of a class interface's callbacks: dev, and in older kernels the interface. */
+/*
+ * The parameter list of class_interface's add_dev() and remove_dev() callbacks.
+ * Older kernels pass the interface as well as the device.
+ */
 
 #ifndef COMPAT_INTERFACE_H
 #define COMPAT_INTERFACE_H

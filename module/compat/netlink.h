@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* What the core's messages need of netlink, for kernels that lack it. */
+/* Fallbacks for netlink helpers that drm_telemetry_message.c uses and older kernels lack. */
 
 #ifndef COMPAT_NETLINK_H
 #define COMPAT_NETLINK_H
@@ -7,7 +7,7 @@
 #include <net/genetlink.h>
 
 #ifndef HAVE_NLA_PUT_UINT
-/* A "uint" takes four bytes if it fits in them, else eight, with no padding. */
+/* A netlink "uint" is 4 bytes if the value fits in 32 bits, and otherwise 8, unpadded. */
 static inline int nla_put_uint(struct sk_buff *skb, int type, u64 value)
 {
 	if (value > U32_MAX)
@@ -19,8 +19,12 @@ static inline int nla_put_uint(struct sk_buff *skb, int type, u64 value)
 
 #ifndef HAVE_FILTERED_MULTICAST
 /*
- * The choice of @net enforces "host", but for a socket with CAP_NET_BROADCAST over
- * the host that listens to all namespaces. param.c refuses "perfmon" on such a kernel.
+ * This fallback ignores @filter, so access is not checked for each socket.
+ *
+ * The access setting "host" is still enforced, by the caller's choice of @net.
+ * The exception is a socket that listens to all namespaces
+ * (NETLINK_LISTEN_ALL_NSID) and has CAP_NET_BROADCAST over the host. "perfmon"
+ * cannot be enforced, so param.c rejects it on such a kernel.
  */
 static inline int genlmsg_multicast_netns_filtered(const struct genl_family *family,
 						   struct net *net, struct sk_buff *skb, u32 portid,

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* Before Linux made this header public, the function was exported but declared privately. */
+/*
+ * A stand-in for kernels without <linux/devfreq-governor.h>. They export this
+ * function, but declare it only in a header that is private to drivers/devfreq.
+ */
 
 #ifndef COMPAT_DEVFREQ_GOVERNOR_H
 #define COMPAT_DEVFREQ_GOVERNOR_H
