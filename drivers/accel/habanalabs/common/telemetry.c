@@ -11,11 +11,11 @@ static int hl_get_regions(struct drm_device *ddev, struct drm_telemetry_regions 
 	s64 total = prop->dram_size - (prop->dram_user_base_address - prop->dram_base_address);
 	s64 used = atomic64_read(&hdev->dram_used_mem);
 
-	/* A device that failed to initialize is registered too, and may have no size. */
+	/* A device that failed to initialize is still registered, and may have no DRAM size. */
 	if (total <= 0)
 		return 0;
 
-	/* On Gaudi, userspace manages DRAM, and the count is whatever it has said. */
+	/* On Gaudi, userspace manages DRAM and reports its own usage, so clamp the value. */
 	drm_telemetry_add_region(regions, "dram", clamp_t(s64, used, 0, total), total);
 
 	return 0;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Whole-device load, clock and memory use, for Documentation/gpu/drm-telemetry.rst */
+/* Reports load, clock and memory use. See Documentation/gpu/drm-telemetry.rst. */
 
 #include <linux/units.h>
 
@@ -13,7 +13,7 @@
 #include "i915_telemetry.h"
 #include "intel_memory_region.h"
 
-/* fdinfo's names */
+/* The names that fdinfo gives the engine classes */
 static const char * const engine_names[I915_LAST_UABI_ENGINE_CLASS + 1] = {
 	[I915_ENGINE_CLASS_RENDER] = "render",
 	[I915_ENGINE_CLASS_COPY] = "copy",
@@ -22,7 +22,11 @@ static const char * const engine_names[I915_LAST_UABI_ENGINE_CLASS + 1] = {
 	[I915_ENGINE_CLASS_COMPUTE] = "compute",
 };
 
-/* The engines overlap in ways that nothing records, so the device has no figure. */
+/*
+ * Report busy time for each engine class, but none for the whole device:
+ * engines run in parallel, and nothing records by how much their busy times
+ * overlap.
+ */
 static void add_engines(struct drm_i915_private *i915, struct drm_telemetry_load *load)
 {
 	u64 busy_ns[ARRAY_SIZE(engine_names)] = {};
@@ -43,7 +47,7 @@ static void add_engines(struct drm_i915_private *i915, struct drm_telemetry_load
 			ktime_to_ns(intel_engine_get_busy_time(engine, &unused));
 		capacity[engine->uabi_class]++;
 
-		/* With execlists the driver itself times each context. */
+		/* With execlists, the driver measures busy time, not the firmware. */
 		if (!intel_engine_uses_guc(engine))
 			load->busy_source = DRM_TELEMETRY_BUSY_SOURCE_JOBS;
 	}
@@ -59,7 +63,7 @@ static bool has_clock(struct drm_i915_private *i915)
 	return GRAPHICS_VER(i915) >= 6;
 }
 
-/* 0 while the GT is parked or in RC6 */
+/* Return the GT's actual frequency, or 0 while it is parked or in RC6. */
 static u32 actual_mhz(struct intel_gt *gt)
 {
 	struct intel_rps *rps = &gt->rps;
@@ -71,10 +75,17 @@ static u32 actual_mhz(struct intel_gt *gt)
 		return 0;
 
 	if (IS_VALLEYVIEW(gt->i915) || IS_CHERRYVIEW(gt->i915)) {
-		/* Only the Punit knows, and we may not wait for it. Use the request. */
+		/*
+		 * The actual frequency has to be read from the Punit, and get_load()
+		 * must not wait for firmware. Report the requested frequency
+		 * instead.
+		 */
 		mhz = intel_gpu_freq(rps, READ_ONCE(rps->cur_freq));
 	} else {
-		/* Gen7 can hang on concurrent access to a cacheline of registers. */
+		/*
+		 * Take the uncore lock: gen7 can hang if registers in the same
+		 * cacheline are accessed concurrently.
+		 */
 		spin_lock_irq(&gt->uncore->lock);
 		mhz = intel_rps_read_actual_frequency_fw(rps);
 		spin_unlock_irq(&gt->uncore->lock);
@@ -111,11 +122,17 @@ static int i915_telemetry_get_regions(struct drm_device *dev,
 
 	for_each_memory_region(mr, i915, id) {
 		if (mr->type == INTEL_MEMORY_SYSTEM) {
-			/* The only running total. It lacks objects that are pinned for long. */
+			/*
+			 * The shrinker's total is the only running count of system memory
+			 * use. It leaves out objects that stay pinned for a long time.
+			 */
 			drm_telemetry_add_region(regions, mr->uabi_name,
 						 READ_ONCE(i915->mm.shrink_memory), mr->total);
 		} else if (mr->type == INTEL_MEMORY_LOCAL) {
-			/* DRM_I915_QUERY_MEMORY_REGIONS wants CAP_PERFMON for this too. */
+			/*
+			 * Only readers with CAP_PERFMON get this region, because
+			 * DRM_I915_QUERY_MEMORY_REGIONS also hides its use from others.
+			 */
 			intel_memory_region_avail(mr, &avail, &visible_avail);
 			drm_telemetry_add_privileged_region(regions, mr->uabi_name,
 							    mr->total - avail, mr->total);
@@ -125,7 +142,7 @@ static int i915_telemetry_get_regions(struct drm_device *dev,
 	return 0;
 }
 
-/* Most hangs end in the reset of one engine, so count those with the full ones. */
+/* Most hangs are handled by resetting one engine, so count engine resets and full resets. */
 static u64 i915_telemetry_get_resets(struct drm_device *dev)
 {
 	struct i915_gpu_error *error = &to_i915(dev)->gpu_error;
@@ -146,7 +163,7 @@ const struct drm_telemetry_funcs i915_telemetry_funcs = {
 	.freq_sampled = true,
 };
 
-/* Call this once RPS or SLPC has read the fuses, before drm_dev_register(). */
+/* Call this after RPS or SLPC has read the frequency fuses, and before drm_dev_register(). */
 void i915_telemetry_init(struct drm_i915_private *i915)
 {
 	struct intel_rps *rps = &to_gt(i915)->rps;

@@ -1,11 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * A scheduler is one unit of work on its engine for as long as it waits for any
- * hardware fence. To add up the jobs' durations would be wrong: they overlap.
+ * A scheduler counts as keeping one unit of its engine busy for as long as it
+ * waits for at least one hardware fence. Adding up the durations of its jobs
+ * would give too much, because jobs overlap.
  *
- * The jobs waited for have a list of their own. The pending list also holds jobs
- * that are done or stopped, drivers edit it, and its lock is not safe in an
- * interrupt. The lock order is the hardware fence's, ours, then the busy tracker's.
+ * The jobs being waited for are kept on a separate list,
+ * &drm_sched_telemetry.jobs. The scheduler's pending list cannot be used: it
+ * also holds finished and stopped jobs, drivers modify it, and its lock cannot
+ * be taken in an interrupt.
+ *
+ * Lock order: the hardware fence's lock, &drm_sched_telemetry.lock, then the
+ * lock of the telemetry core's busy tracker.
  */
 
 #include <linux/err.h>
@@ -21,22 +26,27 @@
 
 /**
  * drm_sched_set_engine - count a scheduler's jobs as load
- * @sched: scheduler that is initialized, and has had no job yet
- * @dev: DRM device that runs the jobs. It must outlive them, or drm_sched_fini().
- * @name: engine, as for drm_telemetry_engine_get(), or NULL to count for @dev only
- * @capacity: the number of the engine's units that can work at once from now on, or
- *	0 to keep the number that it was declared with
+ * @sched: scheduler that is initialized and has not been given a job yet
+ * @dev: DRM device that runs the jobs. It must stay valid until all jobs have
+ *	ended, or until drm_sched_fini().
+ * @name: name of the engine, as for drm_telemetry_engine_get(), or NULL to count
+ *	the jobs for @dev only
+ * @capacity: how many of the engine's units can work at once from now on, or 0
+ *	to keep the capacity that the engine was declared with
  *
- * @sched is busy from when &drm_sched_backend_ops.run_job returns a fence until
- * all such fences have signalled, except between drm_sched_stop() and
- * drm_sched_start(). An engine gains busy time for each of its schedulers that is
- * busy, up to @capacity, and @dev while any is. drm_telemetry_busy_load() reports
- * both. drm_sched_fini() undoes the call.
+ * @sched counts as busy from when &drm_sched_backend_ops.run_job returns a
+ * fence until all such fences have signalled. The time between drm_sched_stop()
+ * and drm_sched_start() does not count.
  *
- * Leave out schedulers whose jobs are the CPU's work, such as VM binds. A driver
- * that makes schedulers after drm_dev_register() should declare its engines before
- * then, with drm_telemetry_engine_get(). If the engine cannot be had, that is
- * logged and the jobs count for @dev only.
+ * Each busy scheduler adds busy time to its engine, but no more than @capacity
+ * schedulers count at once. @dev is busy while any of its schedulers is.
+ * drm_telemetry_busy_load() reports the busy time of both the engine and @dev.
+ * drm_sched_fini() detaches the scheduler again.
+ *
+ * Do not call this for a scheduler whose jobs run on the CPU, such as VM binds.
+ * A driver that creates schedulers after drm_dev_register() should declare its
+ * engines with drm_telemetry_engine_get() before it registers. If the engine
+ * cannot be created, an error is logged and the jobs count for @dev only.
  *
  * Context: Process context. Allocates memory.
  */
@@ -109,13 +119,16 @@ void __drm_sched_telemetry_end(struct drm_sched_job *job)
 	unsigned long flags;
 
 	spin_lock_irqsave(&t->lock, flags);
-	/* drm_sched_fini() may have got here first. */
+	/* drm_sched_fini() may already have removed the job. */
 	if (!hlist_unhashed(&job->telemetry_node))
 		drm_sched_telemetry_remove(t, &job->telemetry_node);
 	spin_unlock_irqrestore(&t->lock, flags);
 }
 
-/* Jobs that are still pending may never end, or end once the device has gone. */
+/*
+ * Stop counting the jobs that are still pending. They may never end, or may end
+ * only after the DRM device has been freed.
+ */
 void drm_sched_telemetry_fini(struct drm_gpu_scheduler *sched)
 {
 	struct drm_sched_telemetry *t = &sched->telemetry;

@@ -11,14 +11,20 @@ void __drm_sched_telemetry_begin(struct drm_sched_job *job);
 void __drm_sched_telemetry_end(struct drm_sched_job *job);
 void drm_sched_telemetry_fini(struct drm_gpu_scheduler *sched);
 
-/* Call it before adding the callback to the hardware fence, which may run at once. */
+/*
+ * Start counting @job. Call this before adding the scheduler's callback to the
+ * hardware fence, because the callback may run at once and end the job.
+ */
 static inline void drm_sched_telemetry_begin(struct drm_sched_job *job)
 {
 	if (job->sched->telemetry.dev)
 		__drm_sched_telemetry_begin(job);
 }
 
-/* Does not touch the scheduler, which may be gone or unset, unless the job is counted. */
+/*
+ * Stop counting @job. If the job is not being counted, this does not
+ * dereference job->sched, which may then be unset or already freed.
+ */
 static inline void drm_sched_telemetry_end(struct drm_sched_job *job)
 {
 	if (!hlist_unhashed_lockless(&job->telemetry_node))

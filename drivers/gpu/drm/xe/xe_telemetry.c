@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Whole-device load, clock and memory use, for Documentation/gpu/drm-telemetry.rst */
+/* Reports load, clock and memory use. See Documentation/gpu/drm-telemetry.rst. */
 
 #include "xe_telemetry.h"
 
@@ -16,7 +16,7 @@
 #include "xe_guc_pc.h"
 #include "xe_hw_engine.h"
 
-/* As in fdinfo: the engines of a class that userspace can submit to */
+/* Count the engines of @class that userspace can submit to, as fdinfo does. */
 static u32 class_capacity(struct xe_device *xe, enum xe_engine_class class)
 {
 	struct xe_gt *gt;
@@ -29,7 +29,10 @@ static u32 class_capacity(struct xe_device *xe, enum xe_engine_class class)
 	return capacity;
 }
 
-/* The first GT's clock stands for the device's. A VF has none to read. */
+/*
+ * Return the GuC PC of the first GT, whose clock is reported as the device's.
+ * Returns NULL if there is no clock to read, as on a VF.
+ */
 static struct xe_guc_pc *main_pc(struct xe_device *xe)
 {
 	struct xe_gt *gt;
@@ -44,7 +47,7 @@ static struct xe_guc_pc *main_pc(struct xe_device *xe)
 	return NULL;
 }
 
-/* 0 while the GT is in C6, or nothing uses the device */
+/* Return the actual frequency, or 0 while the GT is in C6 or the device is not in use. */
 static u32 actual_mhz(struct xe_device *xe, struct xe_guc_pc *pc)
 {
 	u32 mhz;
@@ -53,8 +56,9 @@ static u32 actual_mhz(struct xe_device *xe, struct xe_guc_pc *pc)
 		return 0;
 
 	/*
-	 * Not the xe_pm_runtime_*() helpers: their put restarts the autosuspend
-	 * delay, so a device that is being watched would never suspend.
+	 * Do not use the xe_pm_runtime_*() helpers here. Their put restarts the
+	 * autosuspend delay, so a device that is being monitored would never
+	 * suspend.
 	 */
 	if (IS_ENABLED(CONFIG_PM) && pm_runtime_get_if_in_use(xe->drm.dev) <= 0)
 		return 0;
@@ -71,7 +75,7 @@ static int xe_telemetry_get_load(struct drm_device *dev, struct drm_telemetry_lo
 	struct xe_guc_pc *pc = main_pc(xe);
 
 	if (pc) {
-		/* xe_guc_pc_get_max_freq() would ask the GuC. */
+		/* Avoid xe_guc_pc_get_max_freq(), which would wait for the GuC. */
 		u32 limit_mhz = READ_ONCE(pc->user_requested_max) ?: xe_guc_pc_get_rp0_freq(pc);
 
 		load->freq_hz = mul_u32_u32(actual_mhz(xe, pc), HZ_PER_MHZ);
@@ -111,10 +115,11 @@ const struct drm_telemetry_funcs xe_telemetry_funcs = {
 
 /**
  * xe_telemetry_add_queue() - Count an exec queue's jobs as load
- * @q: The exec queue, which has its scheduler and no job yet
+ * @q: The exec queue. Its scheduler must be set up, and must have no job yet.
  *
- * The kernel's queues and bind queues count for the device only. They may be on
- * a reserved engine, and some are older than xe_telemetry_init().
+ * Kernel queues and VM bind queues count for the whole device only, not for an
+ * engine. They may run on a reserved engine, and some of them are created
+ * before xe_telemetry_init() declares the engines.
  */
 void xe_telemetry_add_queue(struct xe_exec_queue *q)
 {

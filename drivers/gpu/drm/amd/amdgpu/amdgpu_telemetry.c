@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Load comes from the rings' schedulers. KFD's queues and user queues bypass
- * those, so while there are any it comes from the SMU, as the clock always does.
+ * The load is normally measured by the rings' schedulers. KFD queues and user
+ * queues bypass the schedulers, so while any such queue exists the load is read
+ * from the SMU instead. The clock frequency is always read from the SMU.
  */
 
 #include <linux/bitops.h>
@@ -16,7 +17,10 @@
 
 #define AMDGPU_SCLK_UNIT_HZ	(10 * HZ_PER_KHZ)
 
-/* As in fdinfo. No chip has both UVD or VCE and VCN, so they can share names. */
+/*
+ * The engine names that fdinfo uses. UVD and VCE can share names with VCN,
+ * because a chip that has VCN has neither of them.
+ */
 static const char *const amdgpu_engine_names[AMDGPU_HW_IP_NUM] = {
 	[AMDGPU_RING_TYPE_GFX]		= "gfx",
 	[AMDGPU_RING_TYPE_COMPUTE]	= "compute",
@@ -30,16 +34,20 @@ static const char *const amdgpu_engine_names[AMDGPU_HW_IP_NUM] = {
 	[AMDGPU_RING_TYPE_VPE]		= "vpe",
 };
 
-/* What KFD's queues and user queues can run on */
+/* The engines on which KFD queues and user queues can run work that no scheduler sees */
 static const char *const amdgpu_unseen_engines[] = { "gfx", "compute", "dma", NULL };
 
-/* How many jobs of one type the hardware can run without sharing a block */
+/* Return how many jobs of @type can run at once, each on its own hardware block. */
 static u32 amdgpu_engine_capacity(struct amdgpu_device *adev, enum amdgpu_ring_type type)
 {
 	u32 rings = 0, instances = 0;
 	unsigned int i;
 
-	/* The video blocks' own counts include those that are harvested or disabled. */
+	/*
+	 * Count the rings and the instances that they belong to. The video
+	 * blocks' own instance counts would include harvested and disabled
+	 * instances.
+	 */
 	for (i = 0; i < AMDGPU_MAX_RINGS; i++) {
 		struct amdgpu_ring *ring = adev->rings[i];
 
@@ -58,10 +66,10 @@ static u32 amdgpu_engine_capacity(struct amdgpu_device *adev, enum amdgpu_ring_t
 	case AMDGPU_RING_TYPE_VCN_ENC:
 		return hweight32(instances);
 	case AMDGPU_RING_TYPE_VCN_JPEG:
-		/* An instance has a core for each of its rings. */
+		/* A JPEG instance has a separate core for each of its rings. */
 		return rings;
 	default:
-		/* One ring is enough to fill the shader array, the VCE or the VPE. */
+		/* A single ring can keep the whole shader array, VCE or VPE busy. */
 		return 1;
 	}
 }
@@ -70,7 +78,8 @@ static u32 amdgpu_engine_capacity(struct amdgpu_device *adev, enum amdgpu_ring_t
  * amdgpu_telemetry_add_ring - count a ring's jobs as the load of its engine
  * @ring: a ring whose scheduler has just been set up
  *
- * All of the device's rings must exist by now.
+ * All of the device's rings must already exist, because the engine's capacity
+ * is computed from them.
  */
 void amdgpu_telemetry_add_ring(struct amdgpu_ring *ring)
 {
@@ -82,7 +91,10 @@ void amdgpu_telemetry_add_ring(struct amdgpu_ring *ring)
 				     amdgpu_engine_capacity(adev, type));
 }
 
-/* A virtual function that shares the GPU is not told about the others' work. */
+/*
+ * Do not use the SMU on a virtual function that shares the GPU, because it is
+ * not told about the work of the other virtual functions.
+ */
 static bool amdgpu_telemetry_has_smu(struct amdgpu_device *adev)
 {
 	return adev->pm.dpm_enabled &&
@@ -90,16 +102,20 @@ static bool amdgpu_telemetry_has_smu(struct amdgpu_device *adev)
 }
 
 /*
- * Hold off resets, if the SMU can be asked now. A runtime PM reference would
- * restart the autosuspend delay with each reading, and so keep the GPU awake.
- * None is needed, as amdgpu_device_suspend() waits for a reading to end.
+ * If the SMU can be queried now, take the reset semaphore for reading and
+ * return true. The caller must then release the semaphore.
+ *
+ * We take no runtime PM reference: dropping it would restart the autosuspend
+ * delay at each reading, and so keep the GPU awake. None is needed, because
+ * amdgpu_device_suspend() calls drm_telemetry_suspend(), which waits for a
+ * reading in progress.
  */
 static bool amdgpu_telemetry_smu_trylock(struct amdgpu_device *adev)
 {
 	if (!down_read_trylock(&adev->reset_domain->sem))
 		return false;
 
-	/* A suspend that has failed can leave the SMU stopped. */
+	/* Check in_suspend too, because a failed suspend can leave the SMU stopped. */
 	if (!adev->in_suspend && !adev->no_hw_access && amdgpu_telemetry_has_smu(adev))
 		return true;
 
@@ -134,7 +150,7 @@ static int amdgpu_telemetry_get_gauge(struct drm_device *dev, struct drm_telemet
 	if (!sclk_ret)
 		gauge->freq_hz = (u64)sclk * AMDGPU_SCLK_UNIT_HZ;
 
-	/* Some chips have only one of the two sensors. */
+	/* Some chips have only one of the two sensors, so fail only if both reads fail. */
 	return load_ret ? sclk_ret : 0;
 }
 
@@ -143,7 +159,10 @@ static int amdgpu_telemetry_get_regions(struct drm_device *dev,
 {
 	struct amdgpu_device *adev = drm_to_adev(dev);
 
-	/* Not the manager's size: that shrinks to the BAR's while the device sleeps. */
+	/*
+	 * Use real_vram_size as the total. The VRAM manager's size shrinks to
+	 * the size of the BAR while the device is suspended.
+	 */
 	if (!adev->gmc.is_app_apu)
 		drm_telemetry_add_region(regions, "vram",
 					 ttm_resource_manager_usage(&adev->mman.vram_mgr.manager),
@@ -182,7 +201,7 @@ void amdgpu_telemetry_init(struct amdgpu_device *adev)
 	high = amdgpu_dpm_get_sclk(adev, false);
 	up_read(&adev->reset_domain->sem);
 
-	/* A failure gives 0 on some chips, and an error code on others. */
+	/* On failure amdgpu_dpm_get_sclk() returns 0 on some chips and an error on others. */
 	if (low > 0 && high >= low)
 		drm_telemetry_set_freq_range(adev_to_drm(adev), (u64)low * AMDGPU_SCLK_UNIT_HZ,
 					     (u64)high * AMDGPU_SCLK_UNIT_HZ);
