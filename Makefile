@@ -6,6 +6,7 @@ export KERNEL KERNEL_SRC SKIP SANITIZE SERIES_DIR DEVICE LOAD
 .PHONY: check-arm check-hardware generate promises programs deb static clean
 .PHONY: install uninstall
 
+# 'make help' prints the text that follows ## on each target's line.
 help: ## this list
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
 	@echo
@@ -22,22 +23,22 @@ demo: ## boot Debian's kernel with the module, and watch glmark2 beside a simula
 demo-patched: ## build the patched kernel, and watch a simulated GPU beside a real qxl
 	@tests/vm/run --qemu '-device qxl' -- scripts/demo watch
 
-demo-top: ## the patched kernel in drmtelem top, with clients
+demo-top: ## boot the patched kernel, and run drmtelem top on simulated GPUs with clients
 	@tests/vm/run --tty --qemu '-device qxl' -- scripts/demo top
 
 install: ## as root: install the programs and, through DKMS, the module
 	@scripts/install $(if $(findstring command,$(origin O)),'$(abspath $(O))')
 
-uninstall: ## as root: take them off again
+uninstall: ## as root: remove the programs and the module
 	@scripts/uninstall
 
 test: ## run KUnit and Bats in the booted kernels
 	@tests/run
 
-stress: ## the long races and faults on both debug kernels, and the suites under ASan
+stress: ## run the long race and fault tests on both debug kernels, and suites under ASan
 	@tests/run stress
 
-bench: ## compare with polling, tracing and walking /proc; ROUNDS=N for more or fewer
+bench: ## benchmark against polling, tracing and walking /proc; ROUNDS=N sets the rounds
 	@tests/bench/run
 
 fuzz: ## fuzz our parsers under ASan and UBSan, for FUZZ_SECONDS (600)
@@ -61,10 +62,10 @@ check-arm: ## boot Debian's arm64 and armhf kernels with the module, and read a 
 check-hardware: ## on a real GPU: run a load, and compare our figures with the driver's own
 	@scripts/check-hardware $${DEVICE:+-d "$$DEVICE"} $${LOAD:+-- sh -c "$$LOAD"}
 
-generate: ## remake the uAPI header and the policy from the netlink spec
+generate: ## regenerate the uAPI header and the attribute policy from the netlink spec
 	@scripts/generate
 
-promises: ## record new names and functions as kept for ever; lint checks them
+promises: ## record new public names and functions, which lint then requires to stay
 	@scripts/install-packages vm test
 	@scripts/promises --record
 

@@ -1,11 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2154
-# Fetch packages into the cache without installing them. Read after lib.sh.
+# Fetch packages into the cache without installing them. Source this after lib.sh.
 #
-# The package lists are our own. So this needs no root, leaves the system's apt
-# state alone, and does not depend on when that was last updated.
+# These functions keep their own apt package lists in the cache. So they need no root, leave
+# the system's apt state alone, and work even if that state is out of date.
 
-# The architecture of the packages that are wanted beside the host's
+# The architecture to fetch packages for, in addition to the host's amd64
 arch=amd64
 
 apt_get() {
@@ -16,8 +16,9 @@ apt_cache() {
 	apt-cache -c "$lists/apt.conf" "$@"
 }
 
-# open_lists NAME [SOURCE...]: update the lists of these lines of a sources.list,
-# or else of the host's own sources, and use them from now on.
+# open_lists NAME [SOURCE...]: lock and update the package lists called NAME, and make
+# apt_get and apt_cache use them. Each SOURCE is a line of a sources.list. The default is
+# the host's own sources.
 open_lists() {
 	lists=$cache/apt/$1-$arch
 	mkdir -p "$lists/lists/partial"
@@ -47,7 +48,7 @@ open_lists() {
 	apt_get -qq update >&2 || say "some package lists are out of date; trying with them"
 }
 
-# Let others update the lists.
+# Release the lock, so that other processes can update the lists.
 close_lists() {
 	exec 8>&-
 }
@@ -58,8 +59,8 @@ use_host_sources() {
 	open_lists host
 }
 
-# open_debian NAME SUITE...: after use_host_sources, go on to these suites, on the
-# host's own mirrors. Fails if the host has no Debian mirror.
+# open_debian NAME SUITE...: switch to these Debian suites, on the mirrors that the host
+# uses. Call use_host_sources first. Fails if the host has no Debian mirror.
 open_debian() {
 	local keys=/usr/share/keyrings/debian-archive-keyring.gpg main security suite sources=()
 
@@ -76,7 +77,7 @@ open_debian() {
 	open_lists "$1" "${sources[@]}"
 }
 
-# mirror LABEL
+# mirror LABEL: print the URL of the first source that has this label.
 mirror() {
 	# shellcheck disable=SC2016
 	apt_get indextargets --format '$(REPO_URI)' "Label: $1" | sed -n 1p
@@ -92,12 +93,12 @@ use_all_debian_suites() {
 		testing unstable experimental
 }
 
-# offered PACKAGE...: print those that the lists have.
+# offered PACKAGE...: print the names of the PACKAGEs that the current lists have.
 offered() {
 	{ apt_cache show --no-all-versions "$@" 2>/dev/null || true; } | sed -n 's/^Package: //p'
 }
 
-# unpack DIR PACKAGE...
+# unpack DIR PACKAGE...: download the packages and extract their files into DIR.
 unpack() {
 	local debs=$1/.debs
 
@@ -108,8 +109,8 @@ unpack() {
 	rm -r "$debs"
 }
 
-# begin_fetch DIR: fail if DIR is there. Otherwise make $tmp, for the caller to
-# fill and rename to DIR, and keep others from doing the same.
+# begin_fetch DIR: return 1 if DIR already exists. Otherwise take a lock, so that only one
+# process fetches it, and create $tmp. The caller fills $tmp and renames it to DIR.
 begin_fetch() {
 	[[ ! -d $1 ]] || return 1
 	mkdir -p "${1%/*}" || exit

@@ -10,8 +10,9 @@ umask 022
 version=$(sed -n 's|^VERSION := ||p' "$top/tools/drmtelem/Makefile")
 loaded=/sys/module/drm_telemetry
 
-# The programs' make runs in another directory. In the real /usr/src, a directory of the
-# staged source's name may be somebody's checkout.
+# Make DESTDIR absolute, because the programs' make runs in another directory. Refuse '/':
+# staging deletes usr/src/drmtelem-VERSION, which in the real /usr/src may be somebody's
+# checkout.
 if [[ ${DESTDIR:-} ]]; then
 	DESTDIR=$(realpath -m "$DESTDIR")
 	[[ $DESTDIR != / ]] || die "DESTDIR is for staging: leave it out to use this machine itself"
@@ -31,7 +32,7 @@ systemd_runs() {
 	[[ -d /run/systemd/system ]]
 }
 
-# As a kernel upgrade will run it: with none of our make's variables, and asking nothing
+# Run dkms as a kernel upgrade will: without our make's variables, and without prompts.
 run_dkms() {
 	env -i PATH="$PATH" DEBIAN_FRONTEND=noninteractive dkms "$@" </dev/null
 }
@@ -45,8 +46,8 @@ quietly() {
 	return 1
 }
 
-# The versions that scripts/install gave to DKMS. They end in the time of the install,
-# which tells them from a package's, and from a checkout that is kept in /usr/src.
+# Print the versions that scripts/install has added to DKMS. They end in a timestamp, which
+# distinguishes them from a package's version and from a checkout kept in /usr/src.
 dkms_versions() {
 	local conf
 
@@ -55,7 +56,7 @@ dkms_versions() {
 	done
 }
 
-# remove_version VERSION: from every kernel, from DKMS and from /usr/src
+# remove_version VERSION: remove the module from every kernel, from DKMS and from /usr/src.
 remove_version() {
 	[[ ! $(run_dkms status "drmtelem/$1" 2>/dev/null) ]] ||
 		quietly run_dkms remove "drmtelem/$1" --all ||
@@ -63,11 +64,12 @@ remove_version() {
 	rm -r "/usr/src/drmtelem-$1"
 }
 
-# Call this once the module's file is replaced or gone: any client loads it again.
+# Call this only after the module's file has been replaced or removed. Otherwise any
+# client's request would autoload the old module again.
 unload_module() {
 	local error _
 
-	# A query keeps it in use for a moment.
+	# Retry, because each query holds a reference to the module for a moment.
 	for _ in {1..20}; do
 		[[ -d $loaded ]] || return 0
 		error=$(rmmod drm_telemetry 2>&1) && return 0

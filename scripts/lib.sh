@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2034
-# What the scripts share: where things are, and which kernel is meant.
+# Sourced by the scripts: the paths of the checkout and the cache, the choice of kernel, and
+# functions that build the programs.
 
 set -euo pipefail
 shopt -s inherit_errexit nullglob
@@ -22,15 +23,15 @@ die() {
 [[ $top$cache != *[[:space:]]* ]] ||
 	die "make cannot build in a path with a space: move the checkout, or set DRMTELEM_CACHE"
 
-# Run a make of our own, whatever flags and variables the calling one was given.
+# Run make without inheriting MAKEFLAGS from the make that started this script.
 submake() {
 	env -u MAKEFLAGS -u MFLAGS -u MAKELEVEL make --no-print-directory "$@"
 }
 
 # From KERNEL and KERNEL_SRC, set
-#   kernel  the release whose diffs and configuration apply
+#   kernel  6.12 or 7.3, which selects the diffs in patches/ and the configuration
 #   source  the unpatched tree, which is never written to
-#   work    the directory in the cache for what is made from it
+#   work    the cache directory for everything that is built from that tree
 select_kernel() {
 	kernel=${KERNEL:-6.12}
 	source=$cache/$kernel/orig
@@ -50,13 +51,15 @@ select_kernel() {
 	[[ -d $source ]] || "$top/scripts/fetch-kernel" "$kernel" "$source"
 }
 
-# The files of ours that belong in a kernel tree, at the same paths
+# List the files that the patch series adds to the kernel. Each has the same path in this
+# checkout as in a kernel tree.
 kernel_files() {
 	(cd "$top" && find drivers include Documentation/{netlink,gpu,ABI} -type f \
 		! -name '*~' ! -name '.*.sw?' ! -name '*.orig' ! -name '*.bak' | LC_ALL=C sort)
 }
 
-# make_programs MAKE ARG...: run a make for the programs, and set bin to where they are.
+# make_programs MAKE ARG...: run make under the build lock, and set $bin to the directory of
+# the programs.
 make_programs() {
 	bin=$top/build${SANITIZE:+/sanitize}/bin
 	mkdir -p "$top/build"

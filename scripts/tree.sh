@@ -1,12 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2154
-# A patched copy of $source in $tree. Read after lib.sh.
+# Maintain a patched copy of the kernel source $source in $tree. Source this after lib.sh.
 #
-# Patches are applied beside the tree, and then only the files that differ are
-# replaced, so that make sees no more of a change than there is. The others are
-# hard links into the source: never write to one in place.
+# Patches are applied in a separate staging directory. Only the files that then differ are
+# replaced in $tree, so that make rebuilds no more than it must. All other files are hard
+# links into $source: never modify one in place.
 
-# stage DIR PATCH...: make DIR, with the files that the patches touch as they leave them.
+# stage DIR PATCH...: create DIR with only the files that the patches touch, patched.
 stage() {
 	rm -rf "$1"
 	mkdir "$1"
@@ -22,13 +22,15 @@ link_tree() {
 	mv "$tree.new" "$tree"
 }
 
-# list_staged DIR LIST: add DIR's files to LIST, that of all which were ever patched.
+# list_staged DIR LIST: add DIR's files to LIST, which names every file that has ever been
+# patched in $tree.
 list_staged() {
 	touch "$2"
 	find "$1" -type f -printf '/%P\n' | sort -u -o "$2" - "$2"
 }
 
-# update_tree DIR LIST: give each file in LIST its text in DIR, or else in the source.
+# update_tree DIR LIST: update each file of $tree that LIST names. Take it from DIR, or from
+# $source if DIR lacks it, and delete it if both do.
 update_tree() {
 	local file from
 

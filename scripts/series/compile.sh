@@ -1,28 +1,28 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2154
-# Compile the files that some patches touch. Read after lib.sh and tree.sh.
+# Compile the files that a set of patches touches. Source this after lib.sh and tree.sh.
 #
-# No image is linked: the objects' symbols are examined instead. Those are kept, in
-# $dir/symbols, under a hash of all in the series that the object can depend on. An
-# object whose symbols are there is not compiled again.
+# No kernel is linked: verify_symbols looks for link errors in the objects' symbol lists.
+# Each list is cached in $dir/symbols, under a hash of everything in the series that the
+# object can depend on. An object with a cached list is not compiled again.
 #
 # A check chooses its configuration by setting these:
 
-# Or 32
+# The word size: 64 or 32
 bits=64
-# What tristates are: m or y
+# The value of tristate options: m or y
 tristate=m
-# A pattern for the options that are off
+# A regular expression for the options to turn off
 off=
-# A pattern for the symbols that no object may need
+# A regular expression for the symbols that no object may refer to
 absent='^$'
 
-# A check may replace this, to leave out some C files in $tmp/staged.
+# wanted FILE: whether to compile this C file of $tmp/staged. A check may redefine it.
 wanted() {
 	true
 }
 
-# By directory: its architecture, or '-' for none, and its options
+# From scripts/series/directories: each directory's architecture ('-' for none) and options
 declare -A arch_of options_of
 
 read_directories() {
@@ -35,7 +35,7 @@ read_directories() {
 	done < <(grep -v '^#' "$top/scripts/series/directories")
 }
 
-# find_directory FILE: set directory to the nearest one in the table, or to nothing.
+# find_directory FILE: set $directory to FILE's nearest parent in that table, or to ''.
 find_directory() {
 	directory=${1%/*}
 	until [[ ${arch_of[$directory]:-} ]]; do
@@ -44,7 +44,8 @@ find_directory() {
 	done
 }
 
-# Any warning is an error. kernel-doc has a check of its own, and objtool is slow to build.
+# Any warning is an error. kernel-doc is off because check_docs runs it, and objtool is off
+# because it is slow to build.
 kmake() {
 	local -A cross=([arm64]=aarch64-linux-gnu- [arm]=arm-linux-gnueabihf-)
 
@@ -57,7 +58,7 @@ config_lines() {
 	printf 'CONFIG_%s\n' "$@" | sed "/=/!s/$/=$tristate/"
 }
 
-# All architectures share one build directory, and so kbuild's own programs.
+# All architectures share one build directory, so kbuild's host programs are built only once.
 configure() {
 	local path options
 
@@ -78,16 +79,16 @@ configure() {
 	cp "$tmp/configured" "$tree/build/.configured"
 }
 
-# Bring the tree to what is in $tmp/staged.
+# Update $tree with the patched files in $tmp/staged.
 patch_tree() {
 	link_tree
 	list_staged "$tmp/staged" "$dir/patched"
 	update_tree "$tmp/staged" "$dir/patched"
 }
 
-# plan: for each staged C file, print its architecture, its object and the file for its
-# symbols. It can depend on the staged headers in include/, and on whatever else is
-# staged in its own directory, but for other C files.
+# plan: for each staged C file, print its architecture, its object and the cache file for
+# its symbols. That file's name hashes the C file and what it can depend on: the staged
+# headers in include/, and the staged files in its own directory other than C files.
 plan() {
 	local -A inputs hashes
 	local sum file directory common sources=()
@@ -115,8 +116,9 @@ plan() {
 	done
 }
 
-# kbuild compiles an object that is named to it even if its option is off, or if no
-# Makefile has it. But then it does not take it for part of a module.
+# verify_object OBJECT: fail if a normal build would leave OBJECT out. kbuild compiles an
+# object that is named on its command line even if its option is off or no Makefile lists
+# it. In that case it compiles without -DMODULE, which this detects.
 verify_object() {
 	local directory option
 
@@ -132,8 +134,8 @@ verify_object() {
 		die "$1 is in no module on $arch: see its Makefile, and scripts/series/directories"
 }
 
-# compile_for ARCH: what $tmp/plan has for it and is not yet known to pass. Objects that
-# fail are added to $tmp/broken.
+# compile_for ARCH: compile the objects in $tmp/plan for ARCH whose symbols are not cached.
+# Objects that fail are added to $tmp/broken.
 compile_for() {
 	local -A symbols
 	local arch=$1 on object file directory
@@ -163,13 +165,15 @@ compile_for() {
 	done
 }
 
-# verify_symbols PATCH...: fail if an object needs what a link would not find. That is a
-# symbol of ours that is not defined, or is not exported to another module; a compiler's
-# helper that the kernel lacks; or one that is to be absent.
+# verify_symbols PATCH...: fail if an object refers to a symbol that a link would not find:
+# - a symbol of the series that is undefined, or is in another module and not exported;
+# - a compiler helper that the kernel lacks, such as 64-bit division;
+# - a symbol that matches $absent.
 verify_symbols() {
 	local missing
 
-	# Some drivers have "telemetry" of their own.
+	# Take our symbols from the lines that the patches add, because some drivers already
+	# have symbols with "telemetry" in their names.
 	{ grep -h '^+' "$@" | grep -oE '\w*telemetry\w*|drm_sched_set_engine' || true; } |
 		sort -u >"$tmp/ours"
 
@@ -197,7 +201,8 @@ compile() {
 	local arch
 
 	stage "$tmp/staged" "$@"
-	# Until an option has a prompt, nothing can switch on the code behind it.
+	# Early in the series DRM_TELEMETRY has no Kconfig prompt, so it cannot be turned
+	# on. Add a prompt, so that the code of those patches is compiled too.
 	[[ ! -e $tmp/staged/drivers/gpu/drm/Kconfig ]] ||
 		sed -i '/^config DRM_TELEMETRY$/{n;s/bool$/& "Not offered yet"/}' \
 			"$tmp/staged/drivers/gpu/drm/Kconfig"

@@ -3,7 +3,7 @@
 
 bats_require_minimum_version 1.5.0
 
-# A GPU that is 40% busy, for long enough that its busy time outgrows 32 bits
+# Simulate a GPU that is 40% busy, for long enough that its busy_ns exceeds 32 bits.
 measure() {
 	"$BATS_TEST_DIRNAME/run-arm" "$1" <<-'EOF'
 		gpu=/sys/kernel/config/drm-telemetry-sim/gpu

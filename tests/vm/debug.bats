@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# The runner fails on what only the debug kernel reports. Each test is a slow
-# boot, so they are part of 'make stress'.
+# tests/vm/run must fail on the errors that only the debug kernel detects. Each test is a
+# slow boot, so these run in 'make stress' and not in 'make test'.
 
 bats_require_minimum_version 1.5.0
 

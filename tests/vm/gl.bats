@@ -1,9 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# A real workload: glmark2, through Mesa, on virtio-gpu. Run this on the host. It boots once
-# with the module and once with the series, and the tests read what each guest recorded.
+# A real workload: glmark2, through Mesa, on virtio-gpu. Run this file on the host. It boots
+# one VM with drm_telemetry.ko and one with the patched kernel, and the tests check what
+# each VM recorded.
 
 bats_require_minimum_version 1.5.0
 
+# Runs in the VM. Each line of its output starts with a label, which part() selects by.
 record() {
 	modprobe virtio_gpu
 	lsmod | sed 's/^/modules /'
@@ -13,7 +15,8 @@ record() {
 	local watch=$!
 	until [[ -s $TMPDIR/during ]]; do sleep 0.1; done
 
-	# It ends when its stdin becomes readable. The second scene is there to be killed in.
+	# glmark2 exits when its stdin becomes readable, so give it a pipe that stays empty.
+	# The long second scene keeps it drawing until it is killed.
 	glmark2-es2-drm --off-screen -b build:duration=3 -b build:duration=600 \
 		<> <(:) >"$TMPDIR/glmark2" &
 	local glmark2=$!
@@ -56,7 +59,7 @@ expect_queued_load() {
 
 	samples during 'all(.busy_source == "queued" and .load_percent <= 100)'
 	samples during 'any(.load_percent > 90)'
-	# It draws for three seconds, and waits for the host during most of them.
+	# glmark2 draws for three seconds, and has work queued on the host for most of that time.
 	samples during 'last.busy_ns - first.busy_ns > 1e9'
 }
 
@@ -93,7 +96,7 @@ expect_idle_before_and_after() {
 	expect_idle_before_and_after
 }
 
-# Not its verdict on the load, which a stall of the host can tip.
+# Accept either verdict on the load, because a stall of the host can change it.
 @test "series: check-hardware's own load draws on virtio-gpu, and is a witness" {
 	boot series
 	run -0 part report

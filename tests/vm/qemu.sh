@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Look after a VM and judge its kernel's log. Read after scripts/lib.sh.
+# Supervise QEMU, and check the guest kernel's log for errors. Source this after scripts/lib.sh.
 #
-# This makes $dir, which goes at exit, as do the processes listed in $children.
-# The kernel's console belongs in $dir/console.
+# Sourcing it creates the temporary directory $dir. At exit, $dir is removed and the
+# processes in $children are killed. The caller must send the kernel's console to
+# $dir/console.
 
 dir=$(mktemp -d)
 children=()
@@ -30,12 +31,12 @@ check_console() {
 	fail "the kernel complained: ${line%$'\r'}"
 }
 
-# supervise SECONDS OUT ERR QEMU...: run QEMU, and pass on what the guest writes to the
-# files OUT and ERR. Fail if it writes nothing for that long.
+# supervise SECONDS OUT ERR QEMU...: run QEMU, and copy what the guest writes to the files
+# OUT and ERR to stdout and stderr. Fail if the guest writes nothing for SECONDS.
 supervise() {
 	local timeout=$1 stdout=$2 stderr=$3 others=("${children[@]}") vm out err heard
 
-	# virglrenderer always announces itself.
+	# Filter out the version lines that virglrenderer always prints.
 	"${@:4}" </dev/null &> >(grep --line-buffered -vE '^(gl_version|GLSL feature level) ' >&2) &
 	vm=$!
 	tail -c +1 -s 0.1 -f --pid="$vm" "$stdout" &
@@ -44,7 +45,7 @@ supervise() {
 	err=$!
 	children+=("$vm" "$out" "$err")
 
-	# The reader going away ends the run, as in any pipeline.
+	# If the reader of our stdout exits, so does tail, and the run ends as any pipeline would.
 	heard=$SECONDS
 	touch "$dir/heard"
 	while kill -0 "$out" 2>/dev/null; do
@@ -62,8 +63,8 @@ supervise() {
 	children=("${others[@]}")
 }
 
-# QEMU draws a guest's GL only into a window. Give it an X server that nobody sees or
-# can connect to, and Mesa's software renderer, so that the host needs no GPU.
+# QEMU renders a guest's OpenGL only into a window. Give it an invisible X server that other
+# users cannot connect to, and Mesa's software renderer, so that the host needs no GPU.
 start_display() {
 	local cookie number
 

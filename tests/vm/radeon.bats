@@ -10,7 +10,8 @@ record() {
 	modprobe -a drm_kms_helper drm_ttm_helper i2c-core
 	for module in hwmon radeon_support radeon/radeon; do insmod "$1/$module.ko"; done
 
-	# radeon makes its debugfs files before it has a directory, so they can be at the top.
+	# radeon creates its debugfs files before its directory exists, so they can end up
+	# in the root of debugfs.
 	vram=$(find /sys/kernel/debug -maxdepth 3 -name radeon_vram_mm -print -quit)
 	# TTM gives the size in pages, and the usage in bytes.
 	look="drmtelem get --json -d radeon; sed -nE 's/^ *(size|usage): //p' $vram ${vram/vram/gtt}"
@@ -26,7 +27,9 @@ setup_file() {
 		bash -ec "$(declare -f record); record $modules" >"$BATS_FILE_TMPDIR/log"
 }
 
-# looks FILTER: FILTER must be true of the three looks, each an array of what it printed.
+# looks FILTER: FILTER must be true of the array of three readings: before a buffer is
+# allocated, while it exists, and after it is freed. Each reading is an array of drmtelem's
+# sample and TTM's VRAM size, VRAM usage, GTT size and GTT usage.
 looks() {
 	cat "$BATS_FILE_TMPDIR/log"
 	jq -se "length == 15 and ([.[0:5], .[5:10], .[10:15]] | $1)" "$BATS_FILE_TMPDIR/log"
