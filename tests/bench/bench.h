@@ -16,13 +16,13 @@
 #define POLL_NS		50000000ULL
 #define TRACING		"/sys/kernel/tracing/"
 
-/* What a monitor, in a process of its own, tells the one that measures it */
+/* Shared memory in which a monitor's process reports its samples to the measuring process */
 struct tally {
 	atomic_ulong samples;
 	uint64_t ages_ns[4096];
 };
 
-/* util.c. Each ends the program if it fails. */
+/* util.c. Each of these exits the program on failure. */
 uint64_t clock_ns(clockid_t clock);
 void sleep_until(uint64_t ns);
 void report(const char *subject, const char *quantity, double value);

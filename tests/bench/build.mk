@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Read after tools/drmtelem/Makefile and tests/progs/build.mk.
+# The top Makefile loads this after tools/drmtelem/Makefile and tests/progs/build.mk.
 
 all: $(O)/bin/drmtelem-bench
 

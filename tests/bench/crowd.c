@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The time that the governor spends in drm_telemetry_window_end(), by measure's kprobes. */
+/*
+ * Measure how long the governor spends in drm_telemetry_window_end() with a given number of
+ * subscribers. The script tests/bench/measure sets up the kprobes that this reads.
+ */
 
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -47,7 +50,7 @@ void bench_crowd(char **args)
 	for (i = 0; i < count; i++)
 		fds[i] = wire_open(ids.sample);
 
-	/* This also empties the buffer. */
+	/* Setting the trace clock also empties the trace buffer. */
 	write_text(TRACING "trace_clock", "mono");
 
 	end_ns = clock_ns(CLOCK_MONOTONIC) + strtod(args[2], NULL) * NS_PER_S;

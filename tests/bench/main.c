@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* One measurement a run, printed as lines of "SUBJECT.QUANTITY VALUE". */
+/* Each run takes one measurement, and prints it as lines of "SUBJECT.QUANTITY VALUE". */
 
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Our subscriber and the baselines. Each takes the figures in, and does no more. */
+/*
+ * The monitors that are compared: a libdrmtelem subscriber, and the baselines that poll or
+ * trace. Each only reads the figures, and does nothing with them.
+ */
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -10,7 +13,7 @@
 
 #define MAX_FILES 64
 
-/* Where the figures go, so that the compiler has to fetch them */
+/* The figures are stored here, so that the compiler cannot optimise the reads away. */
 static volatile uint64_t sink;
 
 static void count(struct tally *tally, uint64_t age_ns)
@@ -27,6 +30,7 @@ static void await_poll(void)
 	sleep_until(next_ns);
 }
 
+/* The least that a polling monitor can cost: it wakes up, and reads nothing. */
 static void run_floor(const char *card, struct tally *tally)
 {
 	for (;;) {
@@ -84,7 +88,10 @@ static void run_pread(const char *card, struct tally *tally)
 	}
 }
 
-/* The files have no timestamp, so the age of what a poll finds needs a query. */
+/*
+ * Measure how old a sample is when a poller sees it. This uses a query, because the files
+ * have no timestamp.
+ */
 static void run_poll_age(const char *card, struct tally *tally)
 {
 	struct drmtelem_device *dev = find_device(card);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The cost of asking once: through the library, by walking /proc, and as a command. */
+/* Measure the cost of a single reading: through the library, by walking /proc, and as a command. */
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -77,7 +77,10 @@ static pid_t start_bystander(const char *node)
 
 	pid = fork();
 	if (!pid) {
-		/* The parent goes on once the pipe, moved out of the way, is closed. */
+		/*
+		 * Move the pipe above the descriptors to be opened. Closing it then tells
+		 * the parent that this process is ready.
+		 */
 		dup2(ready[1], DESCRIPTORS);
 		close_range(3, DESCRIPTORS - 1, 0);
 		close_range(DESCRIPTORS + 1, ~0U, 0);
@@ -100,7 +103,7 @@ static uint64_t cpu_ns(void)
 	return clock_ns(CLOCK_PROCESS_CPUTIME_ID);
 }
 
-/* In tight loops, each after a first go that warms the caches */
+/* Time each method in a tight loop. The walk and the query first run once to warm the caches. */
 void bench_query(char **args)
 {
 	struct drmtelem_device *dev = find_device(args[0]);
@@ -179,7 +182,7 @@ void bench_get(char **args)
 	for (i = 0; i < files.gl_pathc && i < 62; i++)
 		cat[i + 1] = files.gl_pathv[i];
 
-	/* Spare cat the loading of a locale. */
+	/* Keep the cost of loading a locale out of cat's time. */
 	setenv("LC_ALL", "C", 1);
 	for (i = 0; i < 15; i++) {
 		get_ns[i] = run((char **)get, &peak_kib);

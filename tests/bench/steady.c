@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What copies of a monitor cost once they have settled down. */
+/* Measure the steady-state cost of one or more copies of a monitor. */
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,7 +17,7 @@ struct reading {
 	uint64_t now_ns, cpu_ns, system_ns, samples;
 };
 
-/* Time that tasks have run on all CPUs, less this process's own */
+/* The CPU time of all tasks on all CPUs, minus that of this process */
 static uint64_t system_ns(void)
 {
 	FILE *file = fopen("/proc/schedstat", "r");
@@ -27,7 +27,7 @@ static uint64_t system_ns(void)
 	if (!file)
 		err(1, "this needs CONFIG_SCHEDSTATS: /proc/schedstat");
 
-	/* "cpuN", then numbers of which the seventh is the one */
+	/* On each "cpuN" line, the seventh number is the time that tasks have run. */
 	while (fgets(line, sizeof(line), file)) {
 		char *at = strchr(line, ' ');
 		uint64_t value = 0;
@@ -56,7 +56,10 @@ static uint64_t lines_in(const char *path, off_t from, off_t to)
 	return lines;
 }
 
-/* For watch, the count is of bytes until the measuring is over. */
+/*
+ * For drmtelem watch, @r->samples gets the size of its output in bytes. The lines are
+ * counted after the measurement.
+ */
 static void take(struct reading *r, pid_t pid, const struct tally *tally, const char *output)
 {
 	clockid_t clock = CLOCK_PROCESS_CPUTIME_ID;

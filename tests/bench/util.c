@@ -58,7 +58,7 @@ void write_text(const char *path, const char *text)
 	close(fd);
 }
 
-/* Switching it on empties the buffer. */
+/* Turn the devfreq_monitor tracepoint on or off. Turning it on empties the trace buffer. */
 void trace_governor(bool on)
 {
 	if (on)
@@ -66,7 +66,7 @@ void trace_governor(bool on)
 	write_text(TRACING "events/devfreq/devfreq_monitor/enable", on ? "1" : "0");
 }
 
-/* The time in a line of the trace, or 0 if it is not of @event, given as ": NAME:" */
+/* Return the timestamp of a trace line, or 0 if the line is not of @event (": NAME:"). */
 uint64_t trace_time_ns(const char *line, const char *event)
 {
 	const char *end = strstr(line, event);
@@ -75,7 +75,7 @@ uint64_t trace_time_ns(const char *line, const char *event)
 	return blank ? strtod(blank, NULL) * NS_PER_S : 0;
 }
 
-/* The files that hold what a sample does. gpu_load is the first. */
+/* Find the debugfs and sysfs files that hold the same figures as a sample. gpu_load is first. */
 void file_views(const char *card, glob_t *files)
 {
 	char pattern[256];

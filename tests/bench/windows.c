@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* How many windows a subscriber and a poller get wrong, by the tracepoint's count. */
+/*
+ * Count the sampling windows that a subscriber and a poller miss, merge or repeat. The
+ * reference is the devfreq_monitor tracepoint, which fires once per window.
+ */
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -12,10 +15,10 @@
 #define MAX_DEVICES 64
 
 struct device {
-	char name[64];		/* as it stands in the trace */
+	char name[64];		/* as the trace prints it */
 	int gpu_load;
 
-	/* When the windows ended, or the polls were made; and the events in between */
+	/* The time of each sample or poll, and the number of trace events since the one before */
 	uint64_t *times_ns;
 	unsigned int *events;
 	size_t count, cursor;
@@ -24,7 +27,7 @@ struct device {
 static struct device devices[MAX_DEVICES];
 static size_t num_devices;
 
-/* Put each event in the gap between two of its device's times. */
+/* Count each trace event in the gap between the two times of its device that enclose it. */
 static void sort_events(void)
 {
 	FILE *trace = fopen(TRACING "trace", "r");
@@ -49,7 +52,7 @@ static void sort_events(void)
 	fclose(trace);
 }
 
-/* There should be exactly one in each gap. The first gap is part of starting up. */
+/* Each gap should hold exactly one trace event. The first gap is start-up, and is ignored. */
 static void report_faults(const char *subject)
 {
 	unsigned long faults = 0, gaps = 0;

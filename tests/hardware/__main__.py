@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Run a load, and compare drmtelem's figures with the witnesses that this machine has."""
 
+# A "witness" is a source other than drmtelem for the same figure: a driver's file in sysfs,
+# the clients' fdinfo, or the load's own timing. "Ours" means drmtelem's figure.
 import argparse
 import signal
 import sys
@@ -47,7 +49,8 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    # The load has a session of its own, so it must be stopped on every way out.
+    # The load runs in its own session, so it does not get our signals. Turn them into a
+    # normal exit, which stops it.
     for ending in signal.SIGHUP, signal.SIGINT, signal.SIGTERM:
         signal.signal(ending, lambda number, _: sys.exit(128 + number))
     try:

@@ -27,13 +27,13 @@ def wait_for(condition: Callable[[], object], seconds: float = PATIENCE_S) -> bo
 
 
 class Child:
-    """A process group, whose output is kept in a file so that it never blocks."""
+    """A process group. Its output goes to files, so that it never blocks on a full pipe."""
 
     def __init__(self, command: list[str], output: Path) -> None:
         self.output, self.errors = output, output.with_suffix(".err")
         with self.output.open("w") as out, self.errors.open("w") as err:
             try:
-                # Not /dev/null: glmark2 ends as soon as its stdin can be read.
+                # stdin is a pipe, not /dev/null: glmark2 exits as soon as stdin is readable.
                 self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=out,
                                                 stderr=err, start_new_session=True)
             except OSError as error:
@@ -72,7 +72,7 @@ def start_load(gpu: Gpu, command: list[str], scratch: Path) -> Child:
 
 
 class Monitor:
-    """Watches in both ways that there are: it subscribes to each window, and it asks."""
+    """Runs drmtelem watch twice: one subscribes to every window, and one queries every 200 ms."""
 
     def __init__(self, gpu: Gpu, scratch: Path) -> None:
         watch = ["drmtelem", "watch", "--json", "-d", gpu.name]
@@ -95,7 +95,8 @@ class Monitor:
             raise CannotRun("drmtelem gives no samples of the present")
 
     def figures(self) -> Figures:
-        # Where both have a window, the subscriber's has the load of that window alone.
+        # If both have a sample with the same timestamp, the subscriber's wins: its load
+        # covers that window alone.
         lines = map(json.loads, self.asker.lines() + self.subscriber.lines())
         return Figures(line for line in lines if line["type"] == "sample")
 

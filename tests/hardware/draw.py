@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """draw.py NODE: keep a render node busy for half of the time, through EGL and OpenGL ES 2.
 
-It needs no display. Half, because at 100% a figure that is too high looks right. For each
-batch it prints when it began, when it had been submitted, and when it was done.
+It needs no display. The load is 50% because at 100% a figure that is too high looks right. For
+each batch of triangles it prints three timestamps: when the batch began, when it had been
+submitted, and when it was done.
 """
 
 import ctypes
@@ -37,7 +38,8 @@ def open_context(node: str) -> ctypes.CDLL:
     context = c_void_p(egl.eglCreateContext(display, None, None, version))
     if not context or not egl.eglMakeCurrent(display, None, None, context):
         raise OSError("EGL has no driver for this device")
-    # virgl names the host's renderer, but the work does go through the device.
+    # virgl's name includes the host's renderer, which may be llvmpipe, but its work does go
+    # through the device.
     renderer = gl.glGetString(GL_RENDERER)
     if not renderer.startswith(b"virgl") and (b"llvmpipe" in renderer or b"softpipe" in renderer):
         raise OSError("Mesa would draw on the CPU, not on this device")
@@ -45,7 +47,7 @@ def open_context(node: str) -> ctypes.CDLL:
 
 
 def set_scene(gl: ctypes.CDLL) -> None:
-    """Triangles that each cover the picture, and are blended so that none can be skipped."""
+    """Set up triangles that each cover the picture. Blending keeps the GPU from skipping any."""
     gl.glBindRenderbuffer(GL_RENDERBUFFER, 1)
     gl.glRenderbufferStorage(GL_RENDERBUFFER, GL_RGB565, SIZE, SIZE)
     gl.glBindFramebuffer(GL_FRAMEBUFFER, 1)

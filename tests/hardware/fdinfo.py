@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""The clients' own counters in /proc, added up. Reading them wakes an xe GPU.
+"""Add up the per-client counters in /proc/PID/fdinfo. Reading them wakes an xe GPU.
 
-This shares no code with 'drmtelem clients', since a witness has to be independent.
+This shares no code with 'drmtelem clients', because a witness has to be independent.
 """
 
 import os
@@ -36,12 +36,12 @@ class Clients:
             except PermissionError:
                 self.some_hidden = True
             except OSError:
-                pass  # It has just ended.
+                pass  # The process has just exited.
         self.some_hidden |= not (self.proc / "1").exists()
         self.any_open |= bool(self.files)
 
     def counters(self) -> Values:
-        """The work of all clients since the first call, those that have left included."""
+        """Return the work of all clients since the first call, including those that exited."""
         before, self.present = self.present, set()
         for text in map(read, self.files):
             client = re.search(r"^drm-client-id:\s*(\d+)", text, re.M)
@@ -57,7 +57,8 @@ class Clients:
         if key.quantity in ("engine-capacity", "total-cycles"):
             self.totals[key] = number
             return
-        # A counter may step back for a while, and several descriptors may show the same one.
+        # Count only what exceeds the highest value so far: a counter may go backwards for a
+        # while, and several descriptors may show the same counter.
         last = self.last.get((client, key), number if self.first else 0)
         self.last[client, key] = max(number, last)
         self.totals[key] = self.totals.get(key, 0) + max(number - last, 0)

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Our side of each comparison: drmtelem's samples, cut to any stretch of time."""
+"""drmtelem's side of each comparison: its samples, averaged over any span of time."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
@@ -16,11 +16,15 @@ class Figures:
         self.samples = [by_time[time] for time in self.times]
 
     def at(self, time: int) -> Json:
-        """The sample whose window holds that moment."""
+        """Return the sample whose window contains that time."""
         return self.samples[min(bisect_left(self.times, time), len(self.times) - 1)]
 
     def pieces(self, start: int, end: int) -> Iterator[tuple[Json, Json, float]]:
-        """Each window in the stretch: the sample before, its own, and the part that is inside."""
+        """Yield each window that overlaps the span from start to end.
+
+        Each item is the previous sample, the window's own sample, and the fraction of the span
+        that the window covers.
+        """
         for i in range(max(bisect_left(self.times, start), 1), len(self.times)):
             inside = min(self.times[i], end) - max(self.times[i - 1], start)
             if inside > 0:
@@ -28,14 +32,17 @@ class Figures:
 
     def share(self, start: int, end: int,
               rate: Callable[[Json, Json], float | None]) -> float | None:
-        """The mean of a rate, unless it is unknown for over 1% of the stretch."""
+        """Return the mean of a rate, or None if it is unknown for over 1% of the span."""
         known = [(value, part) for before, sample, part in self.pieces(start, end)
                  if (value := rate(before, sample)) is not None]
         covered = sum(part for _, part in known)
         return sum(value * part for value, part in known) / covered if covered > 0.99 else None
 
     def load(self, start: int, end: int, engine: str = "") -> float | None:
-        """An engine's load, or the device's: without a figure of its own, the busiest engine's."""
+        """Return the load of an engine, or of the device if no engine is named.
+
+        A device without a load figure of its own gets that of its busiest engine.
+        """
         load = self.share(start, end, lambda before, sample: window_load(before, sample, engine))
         if engine or load is not None:
             return load
@@ -53,7 +60,7 @@ class Figures:
             before, sample, before.get("suspended_ns"), sample.get("suspended_ns")))
 
     def clock(self, start: int, end: int, while_busy: bool) -> float | None:
-        """The mean clock in Hz, over the time for which there is one, or over the busy time."""
+        """Return the mean clock in Hz, where known, weighted by time or by busy time."""
         weighted = [
             (sample["freq_hz"], part * ((sample["load_percent"] or 0) if while_busy else 1))
             for _, sample, part in self.pieces(start, end) if sample["freq_hz"]]

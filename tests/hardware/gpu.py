@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""A device that drmtelem lists, and its places in sysfs."""
+"""A device that drmtelem lists, and its paths in sysfs."""
 
 import json
 import subprocess
@@ -8,16 +8,17 @@ from typing import Any
 
 Json = dict[str, Any]
 
-# These have their clock and runtime PM on devices other than the DRM device's parent.
+# In these DRM drivers, the clock and runtime PM belong to the GPU's cores and not to the
+# DRM device's parent. Each maps to the platform driver of its cores.
 CORE_DRIVERS = {"etnaviv": "etnaviv-gpu", "msm": "adreno", "rocket": "rocket"}
 
 
 class CannotRun(Exception):
-    """The check could not be made, which says nothing of the figures."""
+    """The check could not run. This does not mean that the figures are wrong."""
 
 
 def read(path: Path) -> str:
-    """The file's text, or nothing: some drivers refuse a read while they sleep."""
+    """Return the file's text, or "" on an error: some drivers refuse reads while asleep."""
     try:
         return path.read_text(errors="replace").strip()
     except OSError:
@@ -49,7 +50,7 @@ class Gpu:
             self.cores = sorted(link.parent for link in bound.glob("*/driver")) or self.cores
 
     def model(self) -> str:
-        """What kind of chip it is. Nothing here tells one machine from another."""
+        """Return the chip's PCI id or device tree name. Neither identifies the machine."""
         vendor, device = read(self.parent / "vendor"), read(self.parent / "device")
         if vendor and device:
             return f"{vendor}:{device}".replace("0x", "")

@@ -11,25 +11,27 @@ from gpu import Gpu
 from readings import Key, Readings
 from report import FAIL, PASS, UNCHECKED, Row, between, compare
 
-# By how many points each source may lie below and above the time that the hardware ran.
+# For each busy source: how many percentage points drmtelem's load may be below and above
+# the time that the hardware really ran.
 TOLERANCES = {"counter": (5, 5), "jobs": (5, 10), "queued": (5, 100), "sampled": (15, 15)}
-# The fdinfo of these adds up jobs that wait or run side by side, up to so many at a time.
+# These drivers' fdinfo adds up jobs that wait or run at the same time, so it can overstate
+# the load by up to this factor.
 OVERLAPS = {"amdgpu": 2, "panfrost": 2, "panthor": 3}
 LEAST_LOAD, MOST_IDLE = 10, 1
 AWAKE = "runtime PM has it awake"
 
 
 class Claim(NamedTuple):
-    """A witness says that the load of an engine, or the device's, was from low to high."""
+    """A witness's statement that an engine's load, or the device's, was between low and high."""
     witness: str
     engine: str
     span: tuple[int, int]
     low: float
     high: float
     slack: float = 0
-    counts_waiting: bool = False  # so that it bounds even a load that is queued
-    misses_others: bool = False  # their work is taken to be what it is while we idle
-    at_least: bool = False  # there was work of unknown amount beside it
+    counts_waiting: bool = False  # includes waiting, so it also bounds a "queued" load
+    misses_others: bool = False  # blind to other clients; the idle phase estimates their load
+    at_least: bool = False  # only a lower bound: an unknown amount of work was missed
 
     def allowed(self, ours: Figures) -> tuple[float, float]:
         limits = [TOLERANCES.get(source, TOLERANCES["jobs"]) for source in ours.sources(*self.span)]
@@ -50,7 +52,7 @@ def fdinfo_claims(gpu: Gpu, ours: Figures, seen: Readings, clients: Clients) -> 
         units = engines.get(engine, {}).get("capacity", 1) if gpu.driver == "amdgpu" else 1
         if stated := seen.series.get(Key("engine-capacity", "fdinfo", engine)):
             units = stated[-1].value or 1
-        # A driver with one engine in fdinfo may have only the device's figure here.
+        # If fdinfo has one engine and drmtelem has none, compare it with the device's load.
         name = "" if len(shares) == 1 and not engines else engine
         yield Claim("fdinfo", name, span, min(low / units, 100) / OVERLAPS.get(gpu.driver, 1),
                     min(high / units, 100), misses_others=clients.some_hidden,
@@ -58,20 +60,25 @@ def fdinfo_claims(gpu: Gpu, ours: Figures, seen: Readings, clients: Clients) -> 
 
 
 def claims(gpu: Gpu, ours: Figures, seen: Readings, clients: Clients) -> Iterator[Claim]:
-    # Work that makes a load sampled goes past fdinfo too.
+    # The load is "sampled" when work bypasses the scheduler, and fdinfo misses that work too.
     if "sampled" not in ours.sources(seen.start, seen.end):
         yield from fdinfo_claims(gpu, ours, seen, clients)
     for key, series in seen.of("busy_ns"):
         yield Claim(key.witness, key.part, series.span(), *series.percent(), counts_waiting=True)
     for key, series in seen.of("percent"):
-        # It is of the shaders alone, and the device is busy during video and copies too.
+        # gpu_busy_percent covers only the shaders, but video and copies also make the
+        # device busy. So allow for the load of the other engines.
         rest = sum(ours.load(*series.span(), name) or 0 for name in ours.at(seen.end)["engines"]
                    if name not in ("gfx", "compute"))
         yield Claim(key.witness, "", series.span(), series.mean(), series.mean() + rest, slack=10)
 
 
 def stopwatch(lines: list[str], start: int, end: int) -> Claim:
-    """From draw.py's output: it waited for the device at least, and drew at most, this long."""
+    """Make a claim from draw.py's output.
+
+    The device was busy for at least the time that draw.py waited for it, and at most the time
+    from the start of each batch to its end.
+    """
     batches = [[min(max(int(word), start), end) for word in line.split()]
                for line in lines if re.fullmatch(r"\d+ \d+ \d+", line)]
     waited, drew = (100 * sum(batch[2] - batch[since] for batch in batches) / (end - start)
@@ -85,7 +92,7 @@ def judge_load(ours: Figures, seen: Readings, said: list[Claim], idle: Readings)
     for claim in said:
         check, load = f"load {claim.engine}".strip(), ours.load(*claim.span, claim.engine)
         evidence = f"{claim.witness} {between(claim.low, claim.high, '%')}"
-        # To agree that next to nothing ran proves nothing.
+        # Agreement on a load near zero proves nothing.
         if max(claim.high, load or 0) < LEAST_LOAD:
             continue
         if load is None:
@@ -106,7 +113,7 @@ def judge_load(ours: Figures, seen: Readings, said: list[Claim], idle: Readings)
 
 
 def ceilings(gpu: Gpu, ours: Figures, seen: Readings, clients: Clients) -> list[Claim]:
-    """What each witness that sees all work allows for the whole device."""
+    """Return an upper bound on the device's load from each witness that sees all work."""
     span, sums = (seen.start, seen.end), dict[str, Claim]()
     for claim in claims(gpu, ours, seen, clients):
         if not claim.misses_others and not claim.at_least:

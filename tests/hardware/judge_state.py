@@ -8,15 +8,18 @@ from readings import Readings, Series
 from report import UNCHECKED, Row, between, compare
 
 MIB = 1 << 20
-# devfreq may give an operating point's label, and the real clock can be well below that.
+# The allowed ratios of drmtelem's clock to a witness's. devfreq may give an operating
+# point's nominal rate (its label), and the real clock can be well below that.
 LABELS, MEASURED = (0.8, 1.05), (0.9, 1.1)
 LEAST_SLEEP, SLEEP_TOLERANCE, TIME_ASLEEP_TOLERANCE = 30, 15, 10
 
 
 def typical_pair(ours: Figures, series: Series) -> tuple[float | None, float]:
-    """Our clock and the witness's at one moment: of the busier ones, that of the median ratio.
+    """Return drmtelem's clock and the witness's at one typical moment.
 
-    Between jobs a clock may be parked or gated, and there the two need not agree.
+    Of the busiest third of the readings, that is the one with the median ratio of the two
+    clocks. The others are ignored because a clock may be parked or gated between jobs, and the
+    two need not agree then.
     """
     running = [(ours.at(reading.after), reading.value) for reading in series if reading.value]
     loads = sorted(sample["load_percent"] or 0 for sample, _ in running)
@@ -71,7 +74,7 @@ def judge_memory(ours: Figures, seen: Readings) -> list[Row]:
 
 
 def time_asleep(seen: Readings) -> tuple[float, float]:
-    """The least and the most, in percent. With several cores, that of the most wakeful."""
+    """Return the bounds of the time asleep, in percent, of the core that slept least."""
     cores = [series.percent() for _, series in seen.of("asleep_ns", least=2)]
     low, high = min(cores, default=(0, 0))
     return min(low, 100), min(high, 100)

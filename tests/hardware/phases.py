@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""The check of one device: under load, idle, asleep while watched, and asleep unwatched."""
+"""Check one device in four phases: under load, idle, asleep while watched, asleep unwatched."""
 
 import os
 import sys
@@ -17,7 +17,7 @@ from readings import Readings
 from report import UNCHECKED, Row
 from sysfs import Sysfs
 
-ROUNDS = 10  # of the costlier witnesses, in each phase
+ROUNDS = 10  # how often the more expensive witnesses are read in each phase
 SETTLE_S = 1
 
 
@@ -32,7 +32,7 @@ def observe(sysfs: Sysfs, seconds: float,
     seen = Readings()
     for round_ in range(ROUNDS + 1):
         while time.monotonic_ns() < seen.start + round_ * seconds * 1e9 / ROUNDS:
-            # At uneven times, or the readings could keep step with the frames.
+            # Read at random intervals, so that the readings cannot synchronise with the frames.
             time.sleep(0.02 + os.urandom(1)[0] / 5000)
             seen.take(sysfs.numbers)
         if not going():
@@ -54,7 +54,11 @@ def observe_sleep(sysfs: Sysfs, delay_s: float, seconds: float) -> Readings:
 
 
 def wait_for_work(gpu: Gpu, load: Child, monitor: Monitor, built_in: bool) -> None:
-    """If a load of the user's never shows in our figure, go on: that may be the fault."""
+    """Wait until the load is running steadily.
+
+    If a user's command never shows in drmtelem's figure, time out and carry on: that may be the
+    very fault that the check should report.
+    """
     def working() -> bool:
         if built_in:
             return len(load.lines()) > 3
@@ -81,7 +85,7 @@ def check(gpu: Gpu, command: list[str], seconds: float,
         stack.callback(load.stop)
         wait_for_work(gpu, load, monitor, not command)
         busy, busy_clients = observe(sysfs, seconds, load.running)
-        # So that the batch that was under way has been printed
+        # Wait until draw.py has printed the batch that was in progress.
         printed = len(load.lines())
         wait_for(lambda: command or not load.running() or len(load.lines()) > printed, 5)
         if not load.running():
@@ -92,7 +96,8 @@ def check(gpu: Gpu, command: list[str], seconds: float,
         say(gpu, "leaving it idle; please do the same")
         time.sleep(SETTLE_S)
         idle, idle_clients = observe(sysfs, seconds)
-        # The monitor has run since the device was awake, so it has had its chance to keep it so.
+        # The monitor started before the device went idle, so if it can keep the device
+        # awake, that shows here.
         watched = None if delay_s is None else observe_sleep(sysfs, delay_s, seconds)
         monitor.catch_up()
     ours = monitor.figures()

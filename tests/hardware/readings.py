@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""What the witnesses said during one phase of the check."""
+"""The witnesses' readings during one phase of the check."""
 
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -33,7 +33,7 @@ class Series(list[Reading]):
         return sum(reading.value for reading in self) / len(self)
 
     def percent(self) -> tuple[float, float]:
-        """The least and the most of the time for which a counter of nanoseconds can have run."""
+        """For a counter of nanoseconds, return the bounds of its rate, in percent of the time."""
         first, last = self[0], self[-1]
         return (100 * self.step() / (last.after - first.before),
                 100 * self.step() / (last.before - first.after))
@@ -53,7 +53,7 @@ class Readings:
             self.series.setdefault(key, Series()).append(Reading(before, self.end, value))
 
     def of(self, quantity: str, least: int = 5) -> Iterator[tuple[Key, Series]]:
-        """Those with so many readings: a witness that turns up late has too little to say."""
+        """Yield the series of a quantity, except those with too few readings to judge by."""
         for key, series in self.series.items():
             if key.quantity == quantity and len(series) >= least:
                 yield key, series

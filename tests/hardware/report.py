@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""The rows of a report, and its text. It must be fit to publish as it is."""
+"""Build and format the report. Users publish it unedited, so it must hold nothing private."""
 
 import os
 import re
@@ -38,7 +38,7 @@ def status(gpu: Gpu, rows: list[Row]) -> int:
 
 
 def render(gpu: Gpu, version: str, facts: list[str], rows: list[Row]) -> str:
-    # The rest of a kernel's name is its builder's choice, and often has their own in it.
+    # Keep only the version number. The rest of the release often has its builder's name in it.
     release = re.split(r"[^\d.]", os.uname().release)[0]
     way = "the module" if (gpu.root / "sys/module/drm_telemetry").exists() else "the series"
     table = [Row("RESULT", "CHECK", "OURS", "WITNESS"), *rows]

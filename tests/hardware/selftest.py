@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""The check's verdicts on made-up machines, whose files are laid out as the drivers' are."""
+"""Test the check's verdicts on fake machines, whose files are laid out like the real drivers'."""
 
 import os
 import unittest
@@ -68,7 +68,7 @@ class Machine:
 
 
 def write(root: Path, files: dict[str, object]) -> None:
-    """A client's fdinfo brings its descriptor, and None takes that away."""
+    """Write the files. An fdinfo file also gets its link in fd/, unless its content is None."""
     for name, content in files.items():
         path, descriptor = root / name, root / name.replace("/fdinfo/", "/fd/")
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -82,7 +82,7 @@ def write(root: Path, files: dict[str, object]) -> None:
 
 def figures(load: float | None, source: str = "jobs", mhz: float | None = None, asleep: int = 0,
             unseen: int = 0, regions: Json | None = None, **engines: tuple[int, int]) -> Figures:
-    """Ours, for the same ten seconds. An engine is a load and a capacity."""
+    """Return drmtelem's figures for the same ten seconds. Each engine is (load, capacity)."""
     return Figures({
         "timestamp_ns": t * S, "busy_source": source, "load_percent": load,
         "busy_ns": load and t * S * load / 100, "freq_hz": mhz and mhz * 1e6,
@@ -110,7 +110,7 @@ class Drivers(Case):
             DEVICE + "mem_info_vram_used": 900 * MIB, DEVICE + "mem_info_vram_total": 8192 * MIB,
             CLIENT: fdinfo(f"drm-engine-gfx:\t{t * S * 7 // 10} ns\n"
                            f"drm-engine-dma:\t{t * S // 5} ns")})
-        # Its fdinfo counts two jobs in a ring twice, and gives no capacity.
+        # amdgpu's fdinfo counts the time twice while a ring has two jobs, and gives no capacity.
         self.gives(machine.load(figures(40, gfx=(40, 1), dma=(10, 2))), PASS, UNCHECKED, PASS)
         self.gives(machine.load(figures(90, gfx=(90, 1), dma=(10, 2))), FAIL, UNCHECKED, FAIL)
         self.gives(machine.load(figures(20, gfx=(20, 1), dma=(25, 2))), FAIL, FAIL, FAIL)
@@ -205,7 +205,7 @@ class Verdicts(Case):
         machine = Machine("msm", lambda t: {
             CLIENT: client(1, 900 + t) if t <= 5 else None,
             **{f"proc/{pid}/fdinfo/4": client(2, t - 5) if t > 5 else None for pid in (8, 9)}})
-        # The one that left took its last work with it.
+        # The last work of the client that exited is unknown, so there is no upper bound.
         self.assertEqual(machine.load(figures(50))[0].evidence, "fdinfo 50%; allowed 45-100%")
 
     def test_the_loads_own_timing(self) -> None:

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""The witnesses in sysfs. Only power() is sure not to wake the device or put off its sleep."""
+"""Read the witnesses in sysfs. Only power() is sure not to wake the device or delay its sleep."""
 
 import re
 
@@ -8,7 +8,7 @@ from readings import Key, Values
 
 MHZ = 1_000_000
 
-# For each driver: the witness, its place under the DRM node, and the size of its unit.
+# For each driver: the witness, its path under the DRM node, and the factor to our unit.
 FILES: dict[str, list[tuple[Key, str, int]]] = {
     "amdgpu": [
         (Key("percent", "gpu_busy_percent"), "device/gpu_busy_percent", 1),
@@ -16,7 +16,7 @@ FILES: dict[str, list[tuple[Key, str, int]]] = {
         *((Key(f"{figure}_bytes", "mem_info", region), f"device/mem_info_{region}_{figure}", 1)
           for region in ("vram", "gtt") for figure in ("used", "total")),
     ],
-    # The node's own gt_act_freq_mhz is the highest of all GTs, and we report the first.
+    # Not the card's gt_act_freq_mhz: that is the highest of all GTs, and drmtelem reports GT 0.
     "i915": [(Key("hz", "act_freq"), "gt/gt0/rps_act_freq_mhz", MHZ)],
     "intel_vpu": [
         (Key("busy_ns", "npu_busy_time_us"), "device/npu_busy_time_us", 1000),
@@ -45,7 +45,7 @@ class Sysfs:
             stats = read(self.gpu.parent / "gpu_stats")
             for queue, runtime in re.findall(r"^(\w+)\t\d+\t\d+\t(\d+)$", stats, re.M):
                 yield Key("busy_ns", "gpu_stats", queue), int(runtime)
-        # msm lowers an idle GPU's clock behind devfreq's back.
+        # msm lowers an idle GPU's clock without telling devfreq, so its trans_stat is wrong.
         if self.devfreq and self.gpu.driver != "msm":
             rows = re.findall(r"^[* ] *(\d+):.* (\d+)$", read(self.devfreq / "trans_stat"), re.M)
             if rows:

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck disable=SC2154,SC2016,SC2030,SC2031
-# make install and make uninstall at the top of the checkout, on a make-believe machine.
+# Test the top-level 'make install' and 'make uninstall' on the fake machine of ./enter.
 
 load machine
 
@@ -22,7 +22,7 @@ setup() {
 	cp -a "$BATS_FILE_TMPDIR/new/." .
 }
 
-# new_kernel RELEASE [SED-SCRIPT]: as when its package is installed
+# new_kernel RELEASE [SED-SCRIPT]: add a kernel and run DKMS's hook, as its package would.
 new_kernel() {
 	add_kernel "$@"
 	machine env PATH=/usr/sbin:/usr/bin /etc/kernel/postinst.d/dkms "$1"
@@ -32,7 +32,7 @@ patched='$a CONFIG_DRM_TELEMETRY=y'
 
 @test "install gives the programs and a signed module that the family's name loads" {
 	remember
-	# No O=, and the checkout is read-only: root leaves no file in it.
+	# Without O=, to prove that root writes no file in the checkout, which is read-only.
 	machine sh -c 'umask 077; make install CFLAGS=-O0 RST2MAN=absent'
 
 	as_user drmtelem top --help
@@ -208,7 +208,7 @@ upgrades() {
 		sed -n '/Subject Key Identifier/{n; s/[ :]//g; p}')
 	echo "0a1b2c3d I------     1 perm 1f010000     0     0 asymmetri DKMS module signing key:" \
 		"${id,,}: X509.rsa ${id: -8} []" >keys
-	# To spare a build, have it stop at the next check.
+	# To save a build, make the install stop at the check that follows the key's.
 	hide bin/apt-get
 	hide sbin/dkms
 	rm root/run/apt-get.log

@@ -1,15 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2154
-# Make and inspect the machine of tests/install/enter, in the current directory.
+# Create and inspect the fake machine that tests/install/enter runs, in the current directory.
 #
-# dkms, depmod, the compiler and Debian's headers are real. The running kernel and apt
-# are the scripts in mock/.
+# dkms, depmod, the compiler and Debian's headers are real. The scripts in mock/ stand in
+# for the running kernel and for apt.
 
 bats_require_minimum_version 1.5.0
 
 top=$(realpath "$BATS_TEST_DIRNAME/../..")
 
-# A machine with Debian 12's dkms, which runs $release and has its headers
+# Create a machine that has Debian 12's dkms, runs Linux $release and has its headers.
 new_machine() {
 	local dir
 
@@ -38,7 +38,7 @@ machine() {
 	"$top/tests/install/enter" "$PWD" "$@"
 }
 
-# With an id other than 0, and no capabilities
+# Run a command on the machine as uid 1000, with no capabilities.
 as_user() {
 	machine unshare --map-user 1000 --map-group 1000 "$@"
 }
@@ -50,13 +50,14 @@ use_dkms() {
 	ln -sfn "$dkms/$1/usr" layers/2-dkms
 }
 
-# hide PATH: take a file out of the machine's /usr, with overlayfs's mark for that.
+# hide PATH: remove a file from the machine's /usr, with an overlayfs whiteout.
 hide() {
 	rm -f "layers/1-mock/$1"
 	mknod "layers/1-mock/$1" c 0 0
 }
 
-# add_kernel RELEASE [SED-SCRIPT]: with Debian's headers, or with only an edited .config
+# add_kernel RELEASE [SED-SCRIPT]: install a kernel with Debian's headers. With SED-SCRIPT,
+# its headers are only a .config: Debian's, edited by that script.
 add_kernel() {
 	local modules=root/usr/lib/modules/$1
 
@@ -106,8 +107,8 @@ module_of() {
 	modinfo -b root -k "$1" -F description drm_telemetry
 }
 
-# Every file with its checksum, and every directory that is named for us. DKMS's
-# signing key serves other modules too, and so stays.
+# List every file with its checksum, every symlink, and every directory named after this
+# project. DKMS's signing key is left out: other modules use it too, so uninstall keeps it.
 snapshot() {
 	find root \( -path root/run -o -path root/root -o -path root/var/cache -o -name 'mok.*' \) \
 		-prune -o -type f -exec md5sum {} + -o \( -type l -o -name '*drm*tel*' \) -print | sort
@@ -121,16 +122,17 @@ unchanged() {
 	snapshot | diff before -
 }
 
-# The programs' objects are in /root/build from the start, so that few tests compile them.
+# Arguments for a quick make: setup_file has already compiled the programs in /root/build.
 quick=(CFLAGS=-O0 RST2MAN=absent O=/root/build)
 
-# make_install STATUS: 'said' is what it printed, less the lines of make's own.
+# make_install STATUS: run 'make install' and expect STATUS. Set $said to its output,
+# without make's own error lines.
 make_install() {
 	run "-$1" machine make -s install "${quick[@]}"
 	said=$(grep -v '^make: \*\*\*' <<<"$output")
 }
 
-# refuses PATTERN: make install prints that one line, and does nothing.
+# refuses PATTERN: 'make install' must fail with one line that matches, and change nothing.
 refuses() {
 	remember
 	make_install 2

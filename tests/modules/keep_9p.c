@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A system suspend resets virtio devices, and 9p does not come back from that.
- * It is the guest's root, so have the PM core pass its devices over.
+ * A system suspend resets virtio devices, and 9p does not recover from that. The guest's
+ * root file system is on 9p, so make the PM core skip the 9p devices.
  */
 
 #include <linux/module.h>

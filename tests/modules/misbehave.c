@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Goes wrong on loading, to prove that the VM runner notices. */
+/* Warns, hangs, inverts a lock order or leaks when loaded, to prove that tests/vm/run notices. */
 
 #include <linux/module.h>
 #include <linux/mutex.h>
@@ -37,7 +37,7 @@ static int __init misbehave_init(void)
 		lock_both(&b, &a);
 	}
 
-	/* A stale pointer on some stack can hide one object, but not all. */
+	/* Leak 16 objects: a stale pointer on a stack can hide one from kmemleak, but not all. */
 	for (i = 0; !strcmp(how, "leak") && i < 16; i++)
 		if (!kstrdup(how, GFP_KERNEL))
 			return -ENOMEM;

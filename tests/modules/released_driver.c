@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A driver written against the first release's API, with every function and field
- * of it. Never bring it up to date: that it builds and runs unchanged is the test.
- * Its parameters let a test drive it, and hold a reader inside its callback.
+ * A driver that uses every function and field of the first release's driver API. Never
+ * update it to a newer API: the test is that it still builds and runs unchanged. Its module
+ * parameters let a test suspend it, and block a reader inside its get_regions callback.
  */
 
 #include <linux/module.h>
@@ -148,7 +148,7 @@ static int released_probe(struct platform_device *pdev)
 	if (IS_ERR(devfreq))
 		return PTR_ERR(devfreq);
 
-	/* The level and one job end, and the other job stays. */
+	/* Exercise each call. One busy_get() is never put, so the device stays busy. */
 	drm_telemetry_busy_set(drm, true);
 	drm_telemetry_busy_get(drm);
 	drm_telemetry_busy_get(drm);
@@ -182,7 +182,7 @@ module_init(released_init);
 
 static void __exit released_exit(void)
 {
-	/* The driver first: its devfreq must stop before device_del() frees PM QoS. */
+	/* Unregister the driver first: its devfreq must stop before device_del() frees PM QoS. */
 	platform_driver_unregister(&released_platform_driver);
 	platform_device_unregister(released_pdev);
 }

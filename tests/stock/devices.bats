@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck disable=SC2016
-# What the module learns of a device from outside: hotplug, sleep and the clock.
+# What drm_telemetry.ko finds out about a device without its driver's help: hotplug, runtime
+# suspend and the clock.
 
 load helpers
 

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck disable=SC2016
-# The rows of the module's table, against the simulator under each driver's names
-# and against stand-ins for what else those drivers have.
+# Test each driver's row in module/table.c. The simulator takes the driver's name and its
+# schedulers' names. The modules/standin_*.c imitate the driver's other parts.
 
 # bats file_tags=module
 
@@ -21,8 +21,10 @@ unbind_i915() {
 	echo standin_i915 >/sys/bus/platform/drivers/standin_i915/unbind
 }
 
-# The names are those in the drivers' source. "-" is the whole device alone, and
-# "idle" is work that is not the GPU's, which can still have an engine.
+# Each line is DRIVER SCHEDULER ENGINE BUSY_SOURCE, with the names in the driver's source.
+# ENGINE "-" means that the jobs count only for the whole device. "idle" means that they are
+# not GPU work and leave the device idle; "idle+NAME" that they still count for the engine
+# NAME.
 schedulers() {
 	cat <<-EOF
 		amdgpu gfx_0.0.0 gfx jobs
@@ -65,9 +67,9 @@ schedulers() {
 	EOF
 }
 
-# Plug in a device for each of those, and print what it should report.
+# Create a device for each line of schedulers(), and print what it should report.
 plug_schedulers() (
-	trap - DEBUG # Bats's, which costs more than the commands
+	trap - DEBUG # Bats's DEBUG trap costs more than these commands do
 	n=0 dirs=()
 	while read -r _ scheduler _; do
 		dirs+=("$SIM/gpu$n" "$SIM/gpu$((n++))/engines/$scheduler")
@@ -101,7 +103,8 @@ plug_schedulers() (
 		sim_add $driver source=none driver_name=$driver
 	done
 
-	# This nouveau has no ioctl to watch, and this msm no Adreno.
+	# The simulated nouveau has no pushbuf ioctl for the module to probe, and the
+	# simulated msm has no Adreno device.
 	run -0 drmtelem get --json
 	check 'map({ (.driver): .load_percent }) | add ==
 		{ lima: 0, amdxdna_accel_driver: null, nouveau: null, msm: null }'
@@ -195,7 +198,7 @@ plug_schedulers() (
 }
 
 @test "a device with several cores sleeps only while all of them do" {
-	# As in rocket, the DRM device comes before its cores.
+	# As in rocket, the DRM device is registered before its cores.
 	sim_add npu source=none driver_name=rocket
 	sim_add second source=none driver_name=rocket
 	modprobe standin_cores
@@ -228,7 +231,7 @@ plug_schedulers() (
 				(.render.load_percent | near(50; 5)), (.video.load_percent | near(37.5; 5)),
 				(.["video-enhance"].load_percent | near(25; 5)))'
 
-		# The stand-in warns if an event is still open, which ends the run.
+		# The stand-in WARNs if a perf event is still open, which fails the whole run.
 		unbind_i915
 		rmmod standin_i915
 	done

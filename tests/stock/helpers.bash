@@ -1,26 +1,27 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2034
-# For the suites in which the simulator runs real jobs: tests/guest/sched.bats, and those
-# of drm_telemetry.ko. Tags, here and in tests/guest, say where a test runs on the module:
+# Helpers for the suites in which the simulator runs real scheduler jobs:
+# tests/guest/sched.bats, and the suites of drm_telemetry.ko. A test's tags, here and in
+# tests/guest, select the kernels on which it runs against that module:
 #
 #   module     on Debian's 6.12
-#   short      on its 6.1 and 7.3
+#   short      on Debian's 6.1 and 7.3
 #   no-family  on our debug kernel without the family, which has all the governors
 
 load ../guest/helpers
 
-# The module sees a job start a moment before the driver does, and the debug kernel
-# makes that moment ten times as long. Jobs have to be long beside it.
+# The module sees a job start slightly before the driver does, and on the debug kernel that
+# gap is ten times as long. Jobs must be long enough to make it negligible.
 JOB_US=100000
 [[ ! ${NO_FAMILY:-} ]] || JOB_US=400000
 FRAMES=("job_us=$JOB_US" "period_us=$((JOB_US * 3 / 2))")
 
-# A query keeps the module in use while it lasts.
+# Retry rmmod, because a query in progress holds a reference to the module.
 unload() {
 	wait_until rmmod drm_telemetry
 }
 
-# counted NAME KEY LEAST: whether the driver's own count has reached so much
+# counted NAME KEY LEAST: succeed if KEY in the simulator's 'counts' file is at least LEAST.
 counted() {
 	local bus counts
 
@@ -33,7 +34,7 @@ has_no_jobs() {
 	! counted "$1" pending 1
 }
 
-# go_idle NAME...: stop the jobs of each device and its engines, and wait for the last.
+# go_idle NAME...: stop submitting jobs on these devices, and wait until none is pending.
 go_idle() {
 	local name file
 
@@ -47,7 +48,7 @@ go_idle() {
 	done
 }
 
-# own_counts: each device's figures by the driver's own count, as lines of JSON
+# own_counts: print the simulator's own counts for each device, as lines of JSON.
 own_counts() {
 	local file counts
 
@@ -58,7 +59,7 @@ own_counts() {
 	done
 }
 
-# queried_since NS: set $samples, and say whether each of them ends later.
+# queried_since NS: query all devices into $samples, and succeed if every sample ends after NS.
 queried_since() {
 	local line
 
@@ -68,7 +69,7 @@ queried_since() {
 	done <<<"$samples"
 }
 
-# query_now: a sample of each device that takes in all that has happened so far
+# query_now: print a sample of each device that covers everything up to now.
 query_now() {
 	local now samples
 
@@ -76,8 +77,8 @@ query_now() {
 	wait_until queried_since "$now" && echo "$samples"
 }
 
-# check_busy SAMPLES OWN_COUNTS: from the first line of each file to the last, the busy
-# time of each device and of each of its engines is within 2% of the driver's own.
+# check_busy SAMPLES OWN_COUNTS: for each device and engine, the growth of the busy time in
+# SAMPLES must be within 2% of its growth in OWN_COUNTS, from first line to last.
 check_busy() {
 	# shellcheck disable=SC2016
 	check 'def steps: group_by(.bus_id) | map(
@@ -107,7 +108,8 @@ start_work() {
 	sim_set frames "${FRAMES[@]}"
 	sim_set sleeper "${FRAMES[@]}"
 	sim_set saturated job_us=10000
-	# They overlap, so the device's time is neither their sum nor that of one of them.
+	# The two engines' jobs partly overlap, so the device's busy time is neither their
+	# sum nor that of one engine.
 	sim_set engines period_us=$((JOB_US * 2)) engines/render/job_us="$JOB_US"
 	nap 0.05
 	sim_set engines engines/copy/job_us="$JOB_US"

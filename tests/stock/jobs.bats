@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck disable=SC2016
-# The module's busy time, against the count that the driver keeps for itself.
-# tests/guest/sched.bats has the cases that it shares with the series.
+# Compare drm_telemetry.ko's busy time with the count that the simulator keeps itself. The
+# cases that also apply to the patched kernel are in tests/guest/sched.bats.
 
 load helpers
 

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck disable=SC2016
-# Loading and unloading the module, and the scheduler under it.
+# Loading and unloading drm_telemetry.ko, and the gpu_sched module that it traces.
 
 load helpers
 
@@ -34,7 +34,7 @@ teardown() {
 	reads "$active" "$power/runtime_active_time"
 }
 
-# boot_with OPTIONS: have /proc/cmdline read so until the test ends.
+# boot_with OPTIONS: make /proc/cmdline show these options until the test ends.
 boot_with() {
 	echo "quiet $1 ro" >cmdline
 	[[ ${booted:-} ]] || mount --bind cmdline /proc/cmdline
@@ -85,7 +85,7 @@ boot_with() {
 		rm all
 	done
 
-	# The jobs that were running as it loaded must not be counted for ever.
+	# Jobs that were already running when the module loaded must not count as busy for ever.
 	modprobe drm_telemetry
 	go_idle busy sleeper
 	run -0 drmtelem watch --json -n 3 -d "$(sim_bus busy)"

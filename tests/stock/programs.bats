@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# What the programs say and do where the family is drm_telemetry.ko, on Debian's kernel.
+# How the programs behave on Debian's kernel, where drm_telemetry.ko provides the family.
 # shellcheck disable=SC2016,SC2154
 # bats file_tags=module
 
@@ -51,14 +51,15 @@ polling() {
 	wait_until has_lines 1 out
 	wait_until polling "${spawned[1]}"
 
-	# They read of a load only once it has been undone, and so ask for a family that is gone.
+	# Stop both programs, so that they get the notice of the module's loading only after
+	# it has been unloaded again. They then ask for a family that is gone.
 	kill -STOP "${spawned[@]}"
 	rmmod drm_telemetry
 	modprobe drm_telemetry
 	rmmod drm_telemetry
 	kill -CONT "${spawned[@]}"
 	wait_until contains removed out
-	# Long enough for wait to look at sysfs twice.
+	# This is long enough for 'drmtelem wait' to check sysfs twice.
 	nap 2.5
 	wait_until polling "${spawned[0]}"
 	[[ ! -e /sys/module/drm_telemetry ]]

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* amdgpu's telemetry file under the real core, with made-up rings and a made-up SMU. */
+/* Run amdgpu_telemetry.c against the real telemetry core, with fake rings and a fake SMU. */
 
 #include <kunit/device.h>
 #include <linux/delay.h>
@@ -33,7 +33,10 @@ struct card {
 	atomic_t gauge_calls, smu_calls;
 };
 
-/* Rings of one type: so many on each instance in a mask. @capacity is what they should give. */
+/*
+ * The rings of one type: @rings of them on each hardware instance in the mask @instances.
+ * @capacity is the expected capacity of their engine.
+ */
 struct block {
 	enum amdgpu_ring_type type;
 	unsigned long instances;
@@ -102,7 +105,7 @@ int amdgpu_dpm_read_sensor(struct amdgpu_device *adev, enum amd_pp_sensors id, v
 	if (*size < sizeof(u32) || (sensor == &card->sclk && id != AMDGPU_PP_SENSOR_GFX_SCLK))
 		return -EINVAL;
 
-	/* A failure need not leave the value alone. */
+	/* Write the value even on failure, as the real function may. */
 	*(u32 *)data = READ_ONCE(sensor->value);
 
 	return READ_ONCE(sensor->error);
@@ -174,7 +177,7 @@ static void add_ring(struct card *card, const struct block *block, unsigned int 
 	card->adev.rings[card->adev.num_rings++] = ring;
 }
 
-/* In the order of amdgpu's probe */
+/* Set up the device in the same order as amdgpu's probe. */
 static struct card *probe(struct kunit *test, const struct chip *chip)
 {
 	struct card *card = test->priv;
@@ -200,7 +203,7 @@ static struct card *probe(struct kunit *test, const struct chip *chip)
 	return card;
 }
 
-/* Do for the first @count rings of a type what their schedulers do as they get or lose work. */
+/* Mark the first @count rings of @type busy or idle, as their schedulers would. */
 static void mark_rings(struct card *card, enum amdgpu_ring_type type, unsigned int count, bool busy)
 {
 	struct amdgpu_ring **ring;
@@ -236,7 +239,7 @@ static void watch(struct card *card)
 	KUNIT_EXPECT_TRUE_MSG(__card->test, __met, "never true: %s", #condition);	\
 } while (0)
 
-/* To the nearest percent, or -1 if it is unknown */
+/* Return the load to the nearest percent, or -1 if it is unknown. */
 static int percent(struct card *card, const struct drm_telemetry_busy_time *busy)
 {
 	if (!busy || busy->window_ns == DRM_TELEMETRY_UNKNOWN)
@@ -371,7 +374,7 @@ static void the_smu_of_an_idle_gpu_is_left_alone(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, atomic_read(&card->smu_calls), 0);
 }
 
-/* Though the core wants a reading, the SMU is not asked, and the load is unknown. */
+/* Expect the core to call get_gauge, the SMU not to be asked, and the load to be unknown. */
 static void expect_no_reading(struct card *card)
 {
 	int calls = atomic_read(&card->gauge_calls);
@@ -417,7 +420,7 @@ static void the_smu_is_not_asked_in_a_reset_or_when_it_cannot_answer(struct kuni
 	WATCH_UNTIL(card, load_of(card) == 80);
 }
 
-/* As amdgpu_device_suspend() begins */
+/* Do what amdgpu_device_suspend() does first. */
 static int card_runtime_suspend(struct device *dev)
 {
 	drm_telemetry_suspend(dev_get_drvdata(dev));
@@ -440,7 +443,10 @@ static void a_watched_gpu_goes_to_sleep_and_is_not_read_there(struct kunit *test
 	pm_runtime_use_autosuspend(dev);
 	pm_runtime_enable(dev);
 
-	/* This keeps the readings coming, many times in each autosuspend delay. */
+	/*
+	 * Work that bypasses the scheduler makes the core read the SMU, many times per
+	 * autosuspend delay.
+	 */
 	drm_telemetry_unseen_get(&card->adev.ddev);
 	WATCH_UNTIL(card, atomic_read(&card->smu_calls));
 	pm_runtime_mark_last_busy(dev);
@@ -502,7 +508,7 @@ static void vram_keeps_its_size_and_an_apu_may_have_none(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, regions.count, 1);
 	expect_region(test, &regions, 0, "gtt", SZ_8G, SZ_32G);
 
-	/* A card that sleeps, when the manager has the size of the BAR */
+	/* A suspended card, whose VRAM manager has shrunk to the size of the BAR */
 	card->adev.gmc.is_app_apu = false;
 	card->adev.gmc.real_vram_size = SZ_16G;
 	ttm_resource_manager_init(&mman->vram_mgr.manager, &mman->bdev, SZ_256M);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* amdxdna's own power modes and NPU1's table of levels, over an SMU that rounds. */
+/* Run amdxdna's power modes and NPU1's table of clocks, with a fake SMU that rounds rates down. */
 
 #include <kunit/device.h>
 
@@ -41,7 +41,7 @@ static u64 clock_in_mode(struct kunit *test, struct amdxdna_dev_hdl *ndev,
 	scoped_guard(mutex, &xdna->dev_lock)
 		KUNIT_EXPECT_EQ(test, aie2_pm_set_mode(ndev, mode), smu_error);
 
-	/* This ends a window, which has the clock that it ended at. */
+	/* End a window. Its sample reports the clock at the end of the window. */
 	drm_telemetry_window_end(&xdna->ddev);
 	drm_telemetry_get_sample(xdna->ddev.telemetry, &s);
 	KUNIT_EXPECT_EQ(test, s.busy_source, DRM_TELEMETRY_BUSY_SOURCE_QUEUED);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What must hold for every devfreq driver. */
+/* The test cases that the devfreq drivers share. FIXTURE_SUITE() puts them in a suite. */
 
 #include <linux/delay.h>
 #include <linux/sizes.h>
@@ -8,7 +8,7 @@
 
 #include "fixture.h"
 
-/* Counters and microseconds round. */
+/* The tolerance for rounding to counter ticks and to microseconds */
 #define ROUNDING_NS	(2 * NSEC_PER_USEC)
 
 static struct fixture *plug_awake(struct kunit *test, unsigned int flags)
@@ -131,10 +131,13 @@ void a_suspend_while_busy_adds_no_busy_time(struct kunit *test)
 	KUNIT_EXPECT_LE(test, s.device.window_ns, s.window_ns);
 	busy_ns = s.device.total_ns;
 
-	/* A limit that changes runs the governor even now. */
+	/* A change of a frequency limit runs the governor even while the device is suspended. */
 	fsleep(5000);
 	fixture_poll(f);
-	/* A job is always reaped, but a level is left as it was. */
+	/*
+	 * A driver that counts jobs always ends each one. A driver that sets busy or idle
+	 * stays marked busy across the suspend.
+	 */
 	if (!f->driver->marks_a_level)
 		fixture_set_busy(f, false);
 
@@ -262,7 +265,7 @@ void the_clock_is_the_real_one_under_every_governor(struct kunit *test)
 	/* Before any governor has run */
 	expect_work_at(f, MAX_HZ);
 
-	/* The limits leave it no choice. */
+	/* Set the limits so that every governor has to choose the same rate. */
 	devfreq_write(f, "min_freq", "1000000000");
 	for (i = 0; i < ARRAY_SIZE(governors); i++) {
 		devfreq_write(f, "governor", governors[i]);
@@ -291,7 +294,7 @@ void only_a_limit_that_slows_the_clock_is_throttling(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, tel->freq_limit_hz, MAX_HZ);
 }
 
-/* That takes a global lock, which is held while any clock of the system changes. */
+/* clk_get_rate() takes a global lock, which is held while any clock in the system changes. */
 void a_reading_does_not_ask_the_clock_framework(struct kunit *test)
 {
 	struct fixture *f = plug_awake(test, 0);

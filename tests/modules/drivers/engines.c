@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Holds the series' engine names to the module's. */
+/* Check that the patch series and drm_telemetry.ko give a driver the same engine names. */
 
 #include "engines.h"
 

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The engine that etnaviv gives to each core in its own hardware database. */
+/* Check the engine name that etnaviv gives to each core in its hardware database. */
 
 #include <kunit/test.h>
 
 #include <etnaviv/etnaviv_hwdb.c>
 
-/* The NPUs have the 3D pipe's feature bit, and the GC8000 that is a GPU has NN cores. */
+/*
+ * Go by part number, because the features are ambiguous: the NPUs have the 3D pipe's
+ * feature bit, and the GC8000 that is a GPU has NN cores.
+ */
 static const char *engine_by_part_number(const struct etnaviv_chip_identity *id)
 {
 	if (id->model == 0x520)

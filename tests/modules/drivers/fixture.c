@@ -14,7 +14,7 @@
 #include "engines.h"
 #include "fixture.h"
 
-/* There is one at a time, as the drivers' profiles are global too. */
+/* Only one fixture exists at a time, because the drivers' devfreq profiles are global. */
 static struct fixture *plugged;
 
 ktime_t fixture_time(void)
@@ -43,7 +43,7 @@ void fixture_read_hw(u64 *busy_ns, u64 *busy_cycles)
 	*busy_cycles = f->busy_cycles;
 }
 
-/* The counters do not keep their values. */
+/* The hardware's counters are cleared whenever the power goes on or off. */
 static void set_power(struct fixture *f, bool on)
 {
 	guard(spinlock)(&f->hw_lock);
@@ -125,7 +125,7 @@ static int watch_dev_status(struct device *dev, struct devfreq_dev_status *statu
 	ret = f->saved_profile.get_dev_status(dev, status);
 	took_ns = ktime_get_ns() - took_ns;
 
-	/* The call is the end of one window and the start of the next. */
+	/* The call ends one window and starts the next, so its duration is slack for both. */
 	f->slack_ns += took_ns;
 	if (f->on_window)
 		f->on_window(f, status);
@@ -175,7 +175,10 @@ static void take_window(struct drm_device *drm, struct drm_telemetry_sample *sam
 	drm_telemetry_window_take(&drm->telemetry->window, sample);
 }
 
-/* Unlike a query this ends no window, so with no listener only the driver does. */
+/*
+ * Get the last window. Unlike a query this never ends one, so without a listener only the
+ * driver ends windows.
+ */
 void fixture_last_window(struct fixture *f, struct drm_telemetry_sample *sample)
 {
 	take_window(f->drm, sample);
@@ -204,7 +207,7 @@ void fixture_expect_only_engine(struct kunit *test, const struct drm_telemetry_s
 	KUNIT_EXPECT_EQ(test, busy, 1);
 }
 
-/* Mark work on @sched's engine as the scheduler does for a job, and see where it shows. */
+/* Mark @sched's engine busy as the scheduler does for a job, and expect @name to show it. */
 void fixture_expect_sched_is_engine(struct kunit *test, struct drm_device *drm,
 				    struct drm_gpu_scheduler *sched, const char *name)
 {
@@ -256,7 +259,7 @@ void fixture_register(struct fixture *f)
 
 void fixture_remove(struct fixture *f)
 {
-	/* devfreq may go on polling, but there are no more samples. */
+	/* devfreq may keep polling after the removal, but there are no more samples to check. */
 	scoped_guard(mutex, &f->lock)
 		f->on_window = NULL;
 
@@ -265,7 +268,7 @@ void fixture_remove(struct fixture *f)
 	f->removed = true;
 }
 
-/* As the driver core unbinds: the driver's remove, then its devres. */
+/* Unbind as the driver core does: call the driver's remove, then release its devres. */
 static void unplug(void *data)
 {
 	struct fixture *f = data;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What a devfreq driver needs around it: a device, a clock, OPPs and a GPU
- * that can be busy. The devfreq core and its governor are the real ones.
+ * The fake environment in which a devfreq driver's code runs: a device, a clock, OPPs and a
+ * GPU that can be busy. The devfreq core and its governor are the real ones.
  */
 
 #ifndef FIXTURE_H
@@ -18,7 +18,10 @@
 
 #include "telemetry/drm_telemetry_core.h"
 
-/* The OPPs, and what the clock makes of them. An RK3588's tops out like this. */
+/*
+ * The range of the OPPs, and the rates that the clock really gives for them. An RK3588's
+ * GPU clock falls short of its top OPP in the same way.
+ */
 #define MIN_OPP_HZ	(200 * HZ_PER_MHZ)
 #define MAX_OPP_HZ	(1000 * HZ_PER_MHZ)
 #define MIN_HZ		(198 * HZ_PER_MHZ)
@@ -27,27 +30,27 @@
 struct drm_gpu_scheduler;
 struct fixture;
 
-/* A driver. Its probe and remove keep to the order of the real ones. */
+/* A driver under test. Its probe and remove do their steps in the real driver's order. */
 struct fixture_driver {
 	const char *name;
 	enum drm_telemetry_busy_source busy_source;
 	const struct drm_telemetry_funcs *telemetry;
 	struct devfreq_dev_profile *profile;
-	unsigned int unit_ns;		/* of the times that it gives the governor */
+	unsigned int unit_ns;		/* unit of the times it gives the governor */
 	bool probes_asleep;
-	bool marks_a_level;		/* rather than count jobs */
-	bool removes_devfreq;		/* rather than leave that to devres */
+	bool marks_a_level;		/* sets busy or idle, instead of counting jobs */
+	bool removes_devfreq;		/* in its remove, instead of through devres */
 
 	void (*probe)(struct fixture *f);
 	void (*remove)(struct fixture *f);
 	void (*suspend)(struct fixture *f);
 	void (*resume)(struct fixture *f);
-	/* NULL if the hardware counts by itself */
+	/* Tells the driver that work starts or ends. NULL if the hardware counts busy time. */
 	void (*mark)(struct fixture *f, bool busy);
 };
 
 enum {
-	POLLING		= BIT(0),	/* else only fixture_poll() runs the governor */
+	POLLING		= BIT(0),	/* without it, only fixture_poll() runs the governor */
 	NO_OPPS		= BIT(1),
 	NO_TELEMETRY	= BIT(2),
 	SCRIPTED_TIME	= BIT(3),	/* the driver's time is fixture.script_ns */
@@ -71,14 +74,14 @@ struct fixture {
 	unsigned int clock_reads;
 	u64 script_ns;
 
-	spinlock_t hw_lock;		/* for the GPU: */
+	spinlock_t hw_lock;		/* protects the fake GPU's state below */
 	bool powered, busy;
 	unsigned long hz;
 	u64 settled_ns, busy_ns, busy_cycles;
 
 	/*
-	 * The driver and the core each look at the time, so their figures can
-	 * differ by as long as the calls took, but by no more.
+	 * The driver and the telemetry core read the time separately, so their figures can
+	 * differ by the duration of the calls, but no more. slack_ns adds up that duration.
 	 */
 	struct mutex lock;
 	u64 slack_ns;
@@ -113,7 +116,7 @@ void *fixture_alloc(struct fixture *f, size_t size);
 void fixture_register(struct fixture *f);
 void fixture_read_hw(u64 *busy_ns, u64 *busy_cycles);
 
-/* What lifted.h puts in place of the clock and the device tree */
+/* lifted.h substitutes these for ktime_get() and the device tree. */
 ktime_t fixture_time(void);
 bool fixture_has_opps(void);
 int fixture_add_opps(struct device *dev);
@@ -132,7 +135,7 @@ void a_reading_does_not_ask_the_clock_framework(struct kunit *test);
 void the_source_is_given_and_engines_match_the_module(struct kunit *test);
 void the_one_engine_is_as_busy_as_the_device(struct kunit *test);
 
-/* The suite of the devfreq driver @id, with the cases that are its own */
+/* Define the suite of the devfreq driver @id: the common cases, and those given as arguments. */
 #define FIXTURE_SUITE(id, ...)							\
 	static int id##_suite_init(struct kunit *test)				\
 	{									\

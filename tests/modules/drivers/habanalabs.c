@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* habanalabs's callbacks, over a device that the test fills in. */
+/* Run habanalabs's telemetry callbacks on a device structure that the test fills in. */
 
 #include "regions.h"
 

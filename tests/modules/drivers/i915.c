@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * i915's telemetry, and the driver's own code that turns the GuC's records into busy
- * time. The test plays the GuC, the registers, RPS and the allocator.
+ * Run i915_telemetry.c, and the driver's own code that turns the GuC's records into busy
+ * time. The test fakes the GuC, the registers, RPS and the memory allocator.
  */
 
 #include <linux/delay.h>
@@ -103,7 +103,7 @@ void __intel_wakeref_put_last(struct intel_wakeref *wf, unsigned long flags)
 #include "gt/intel_gt_clock_utils.h"
 #include "i915_lifted.h"
 
-/* The engines are added in the order of their classes, as in the driver's tree. */
+/* Add the engines in the order of their classes, which is the order of i915's uabi_engines tree. */
 static struct fake_engine *add_engine(unsigned int gt_id, u16 class)
 {
 	struct rb_node *parent = rb_last(&card->i915.uabi_engines);
@@ -151,7 +151,7 @@ static int card_init(struct kunit *test)
 		guc->submission_initialized = true;
 		spin_lock_init(&guc->timestamp.lock);
 
-		/* The last ping is recent throughout, so that parking reads nothing. */
+		/* Make the GuC statistics always look recent, so that parking reads nothing. */
 		guc->timestamp.last_stat_jiffies = jiffies ?: 1;
 		guc->timestamp.ping_delay = 3600 * HZ;
 	}
@@ -195,7 +195,7 @@ static void pass(unsigned int us)
 	card->timestamp += us;
 }
 
-/* A job that has come and gone, with its wakeref, between two readings */
+/* Run a whole job between two readings: unpark the GT, work for @us, and park it again. */
 static void burst(struct fake_engine *engine, unsigned int us)
 {
 	unpark(engine->base.gt);
@@ -252,7 +252,7 @@ static void bursts_between_parked_readings_are_not_late(struct kunit *test)
 	burst(render, 100);
 	burst(render, 200);
 
-	/* This is all that the driver would have known. */
+	/* i915's own accounting has not seen the two jobs yet. */
 	KUNIT_EXPECT_EQ(test, intel_engine_get_busy_time(&render->base, &now), 0);
 	EXPECT_BUSY_US(window(), "render", 300);
 
@@ -283,7 +283,7 @@ static void a_running_job_counts_once_across_a_wrap(struct kunit *test)
 	EXPECT_BUSY_US(window(), "render", 0);
 }
 
-/* Unparking moves the GT's timestamp before a reader can have a wakeref. */
+/* Unparking advances the GT's timestamp before a reader can take a wakeref. */
 static void a_record_left_running_does_not_count_the_time_parked(struct kunit *test)
 {
 	struct fake_engine *render = add_engine(0, I915_ENGINE_CLASS_RENDER);

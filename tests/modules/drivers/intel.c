@@ -30,7 +30,7 @@ void intel_register(struct kunit *test, struct drm_device *drm)
 	KUNIT_ASSERT_EQ(test, kunit_add_action_or_reset(test, unregister, drm), 0);
 }
 
-/* A query would end a window of its own whenever the test had stalled. */
+/* This avoids a query, which would end an extra window whenever the test had stalled. */
 const struct drm_telemetry_sample *intel_window(struct kunit *test, struct drm_device *drm,
 						unsigned int us)
 {

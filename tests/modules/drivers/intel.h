@@ -6,12 +6,12 @@
 
 #include "fixture.h"
 
-/* The DRM device must come first in the driver's, of @size bytes. */
+/* Allocate a driver's device structure of @size bytes. Its first member must be the DRM device. */
 struct drm_device *intel_alloc(struct kunit *test, const struct drm_telemetry_funcs *funcs,
 			       size_t size);
 void intel_register(struct kunit *test, struct drm_device *drm);
 
-/* Let @us pass, end the window unless the device sleeps, and return the last one. */
+/* Sleep for @us, end the window unless the device is suspended, and return the last window. */
 const struct drm_telemetry_sample *intel_window(struct kunit *test, struct drm_device *drm,
 						unsigned int us);
 const struct drm_telemetry_busy_time *intel_engine(struct kunit *test,

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# i915 and xe. Neither is configured, so each fixture lifts what it needs of the driver.
+# i915 and xe. The test kernel builds neither, so lift.awk extracts the functions that each
+# fixture needs from the driver's source.
 
 intel := $(filter-out $(SKIP),i915 xe)
 drivers_test-y += $(patsubst %,drivers/%.o,$(intel) $(if $(intel),intel))
@@ -15,7 +16,7 @@ i915_names := guc_submission_initialized WRAP_TIME_CLKS POLL_TIME_CLKS __extend_
 	intel_engine_get_busy_time intel_gt_clock_interval_to_ns intel_memory_region_avail \
 	uabi_class_names
 
-# What the series has to match is read from the driver's own source.
+# Read the behaviour that the series must match from xe's own source.
 CFLAGS_drivers/xe.o := -I$(drm)/xe -I$(obj)/drivers \
 	-DXE_COUNTS_GTS_BY_TILE=$(call has,xe/xe_device_types.h,max_gt_per_tile) \
 	-DXE_STOLEN_IN_PAGES=$(call has,xe/xe_ttm_stolen_mgr.c,ttm_range_man_init) \

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* ivpu's own clock and reset callbacks, over registers that are plain memory. */
+/* Run ivpu's clock and reset callbacks, with plain memory in place of the registers. */
 
 #include <kunit/device.h>
 #include <linux/fault-inject.h>
@@ -106,7 +106,7 @@ static void the_limit_follows_what_sysfs_sets(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, ivpu_telemetry.get_load(&vdev->drm, &load), 0);
 	KUNIT_EXPECT_EQ(test, load.freq_limit_hz, 2000 * HZ_PER_MHZ);
 
-	/* It is rounded down to a step of the PLL. */
+	/* The limit is rounded down to a step of the PLL. */
 	KUNIT_ASSERT_EQ(test, ivpu_hw_btrs_cfg_max_freq_set(vdev, 1210), 0);
 	KUNIT_EXPECT_EQ(test, ivpu_telemetry.get_load(&vdev->drm, &load), 0);
 	KUNIT_EXPECT_EQ(test, load.freq_limit_hz, 1200 * HZ_PER_MHZ);

@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # awk -v names='NAME...' -f lift.awk FILE...
 #
-# Print the functions, arrays and macros of those names, in the files' order, for a
-# fixture that needs a few pieces of a source file too large to link.
+# Print the definitions of the named functions, arrays and macros, in the order of the
+# files. This is for a fixture that needs a few pieces of a source file that is too large to
+# link.
 
 BEGIN {
 	split(names, list)

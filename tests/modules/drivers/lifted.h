@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Comes before a driver's source, and replaces only its time and its device tree. */
+/*
+ * Include this before a driver's source file. It replaces only the driver's time source and
+ * its device tree lookups.
+ */
 
 #ifndef LIFTED_H
 #define LIFTED_H

@@ -13,7 +13,10 @@
 
 #define XO_HZ	19200000
 
-/* From a6xx on, a GMU counts on the crystal and sets the clock, so there is no core_clk. */
+/*
+ * From a6xx on, the GMU counts busy time in ticks of the crystal oscillator (XO). It also
+ * sets the GPU's clock, so there is no core_clk.
+ */
 static struct clk *gmu_clk;
 
 static u64 a6xx_busy(struct msm_gpu *gpu, unsigned long *rate)
@@ -42,7 +45,7 @@ static const struct msm_gpu_funcs a6xx_funcs = {
 	.gpu_set_freq = a6xx_set_freq,
 };
 
-/* Before that, the counter runs on the core clock. */
+/* Before a6xx, the busy counter runs on the core clock. */
 static u64 a5xx_busy(struct msm_gpu *gpu, unsigned long *rate)
 {
 	u64 ns, cycles;
@@ -70,7 +73,10 @@ static void probe(struct fixture *f, const struct msm_gpu_funcs *funcs)
 	struct msm_drm_private *priv = fixture_alloc(f, sizeof(*priv));
 	struct msm_gpu *gpu = fixture_alloc(f, sizeof(*gpu));
 
-	/* The parent is the display's device, and priv->gpu waits for the first open. */
+	/*
+	 * As in msm, the parent is the display's device, and priv->gpu is NULL until the
+	 * first open.
+	 */
 	f->drm = drm_dev_alloc(&f->drm_driver, f->pdev->dev.parent);
 	KUNIT_ASSERT_NOT_ERR_OR_NULL(f->test, f->drm);
 	f->drm->dev_private = priv;
@@ -135,7 +141,10 @@ static void the_real_clock_is_reported_and_not_the_shadow(struct kunit *test)
 	fixture_resume(f);
 	clamp_to_idle(f->priv);
 
-	/* Full load has the governor ask for the top, which msm only notes. */
+	/*
+	 * Full load makes the governor ask for the top rate. While the clock is clamped to
+	 * idle, msm only records that request.
+	 */
 	fixture_set_busy(f, true);
 	for (i = 0; i < 2; i++) {
 		fsleep(5000);
@@ -146,7 +155,7 @@ static void the_real_clock_is_reported_and_not_the_shadow(struct kunit *test)
 	KUNIT_EXPECT_GT(test, f->devfreq->previous_freq, MIN_OPP_HZ);
 }
 
-/* msm changes the clock by itself, with no window to read the counter first. */
+/* msm changes the clock on its own, without first ending a window that would read the counter. */
 static void busy_time_holds_across_a_change_of_the_clock(struct kunit *test)
 {
 	struct fixture *f = fixture_plug(test, 0);
@@ -173,7 +182,7 @@ static void busy_time_holds_across_a_change_of_the_clock(struct kunit *test)
 	KUNIT_EXPECT_LE(test, abs_diff(s.busy_cycles, want_cycles), 1000);
 }
 
-/* msm holds that lock while the GMU's firmware changes the clock. */
+/* msm holds gpu->devfreq.lock while the GMU's firmware changes the clock. */
 static void a_reading_does_not_wait_for_a_change_of_the_clock(struct kunit *test)
 {
 	struct fixture *f = fixture_plug(test, 0);

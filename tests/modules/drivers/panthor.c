@@ -22,7 +22,7 @@ static void mark(struct fixture *f, bool busy)
 		panthor_devfreq_record_idle(f->priv);
 }
 
-/* panthor resumes before it registers, */
+/* panthor resumes the device before it registers it. */
 static void probe(struct fixture *f)
 {
 	struct device *dev = &f->pdev->dev;
@@ -41,7 +41,7 @@ static void probe(struct fixture *f)
 	fixture_register(f);
 }
 
-/* and suspends after it unplugs. */
+/* panthor suspends the device after it unplugs it. */
 static void remove(struct fixture *f)
 {
 	drm_dev_unplug(f->drm);

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The capacity that drm_sched_set_engine() leaves an engine with. sched.bats runs the jobs. */
+/*
+ * Check how drm_sched_set_engine() affects an engine's capacity. The tests that run jobs
+ * are in tests/guest/sched.bats.
+ */
 
 #include <kunit/device.h>
 #include <kunit/test.h>
@@ -27,7 +30,10 @@ static u32 capacity_after(struct sched_gpu *gpu, unsigned int sched, u32 capacit
 	return gpu->load.capacity[0];
 }
 
-/* rocket declares its cores once, and xe's ccs_mode changes their number between queues. */
+/*
+ * A capacity of 0 keeps the engine's, as for rocket, which declares its cores once. Any
+ * other replaces it, as for xe, whose ccs_mode can change the number between queues.
+ */
 static void a_scheduler_keeps_or_changes_the_declared_capacity(struct kunit *test)
 {
 	struct device *dev = kunit_device_register(test, "sched-capacity");

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* drm_telemetry_ticks_update(), on counters that wrap, are reset and die. */
+/* Test drm_telemetry_ticks_update() with counters that wrap, are reset, or read as all ones. */
 
 #include <kunit/test.h>
 
@@ -27,7 +27,7 @@ static void a_counter_that_is_reset_adds_nothing(struct kunit *test)
 
 	EXPECT_ADDS(test, &wide, 3600ULL * RATE_HZ, 3600);
 	EXPECT_ADDS(test, &wide, 0, 0);
-	/* Just below 2^32, which means nothing to this counter */
+	/* A drop from just below 2^32 is a reset too: a 64-bit counter does not wrap there. */
 	EXPECT_ADDS(test, &wide, 223 * RATE_HZ, 223);
 	EXPECT_ADDS(test, &wide, RATE_HZ, 0);
 
@@ -41,7 +41,7 @@ static void a_counter_that_wraps_loses_nothing(struct kunit *test)
 	struct drm_telemetry_ticks narrow = { .bits = 32 };
 	u64 seconds;
 
-	/* It turns over in 224 s. */
+	/* At this rate, 32 bits wrap every 224 s. */
 	for (seconds = 100; seconds <= 1000; seconds += 100)
 		EXPECT_ADDS(test, &narrow, (u32)(seconds * RATE_HZ), 100);
 }
@@ -54,7 +54,7 @@ static void a_dead_device_adds_nothing(struct kunit *test)
 	EXPECT_ADDS(test, &wide, U64_MAX, 0);
 	EXPECT_ADDS(test, &wide, 3 * RATE_HZ, 2);
 
-	/* It died between the reads of the two halves. */
+	/* The device died between the reads of the counter's two halves. */
 	EXPECT_ADDS(test, &wide, GENMASK_ULL(63, 32) | (4 * RATE_HZ), 0);
 	EXPECT_ADDS(test, &wide, 5 * RATE_HZ, 0);
 	EXPECT_ADDS(test, &wide, 6 * RATE_HZ, 1);

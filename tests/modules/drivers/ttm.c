@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The TTM helper against TTM's own managers and accounting. */
+/* Test drm_telemetry_add_ttm_region() with TTM's real managers and accounting. */
 
 #include <drm/drm_telemetry_ttm.h>
 #include <drm/ttm/ttm_bo.h>
@@ -30,7 +30,7 @@ static int card_init(struct kunit *test)
 	return 0;
 }
 
-/* As amdgpu sets up its managers */
+/* Set up a manager as amdgpu does. */
 static void add_manager(struct card *card, struct ttm_resource_manager *man, int type, u64 bytes)
 {
 	ttm_resource_manager_init(man, &card->bdev, bytes);

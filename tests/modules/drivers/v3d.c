@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* v3d's engines, its fenceless jobs and its reset, with no hardware and no running scheduler. */
+/*
+ * Test v3d's engines, its jobs that have no fence, and its reset, with no hardware and no
+ * running scheduler.
+ */
 
-/* The driver's tracepoints are defined in a file that is not here. */
+/* Turn off the driver's tracepoints, because the file that defines them is not included. */
 #define NOTRACE
 
 #include <kunit/device.h>
@@ -10,7 +13,7 @@
 
 #include "fixture.h"
 
-/* With nothing to register it, the compiler drops the rest of the driver. */
+/* Do not register the platform driver, so that the compiler drops the code that no test uses. */
 #undef module_platform_driver
 #define module_platform_driver(driver) \
 	static struct platform_driver *const unregistered __maybe_unused = &(driver)
@@ -203,7 +206,7 @@ static void a_reset_ends_the_time_of_queues_and_clients(struct kunit *test)
 	struct rig *r = plug(test, 71);
 	enum v3d_queue q;
 
-	/* One of the two hangs. */
+	/* Start a bin job and a render job. The render job then hangs. */
 	for (q = V3D_BIN; q <= V3D_RENDER; q++) {
 		r->v3d->queue[q].active_job = &r->jobs[q];
 		start_stats(r, q);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* vmwgfx's own manager of GMRs and MOBs, whose limit TTM does not know. */
+/* Test vmwgfx's manager of GMR and MOB memory, whose size limit is not known to TTM. */
 
 #include "regions.h"
 

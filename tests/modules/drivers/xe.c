@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * xe's telemetry, with the kernel's own runtime PM and TTM managers. The test plays
- * the scheduler and the clock's register.
+ * Run xe_telemetry.c with the kernel's real runtime PM and TTM managers. The test fakes the
+ * scheduler and the clock's register.
  */
 
 #include <linux/sizes.h>
@@ -148,7 +148,7 @@ static void engines_are_there_from_the_start_as_in_the_module(struct kunit *test
 	const struct drm_telemetry_sample *s;
 	unsigned int i;
 
-	/* The migration queue comes before the GT has counted its engines. */
+	/* xe creates the migration queue before the GT has counted its engines. */
 	KUNIT_EXPECT_NULL(test, add_queue(XE_ENGINE_CLASS_COPY, EXEC_QUEUE_FLAG_KERNEL, 0)->engine);
 	probe();
 
@@ -256,18 +256,21 @@ static void watching_neither_wakes_the_device_nor_postpones_its_sleep(struct kun
 	intel_expect_clock(test, drm, 1000, 4400);
 	KUNIT_EXPECT_EQ(test, atomic_read(&dev->power.usage_count), 1);
 
-	/* Nothing uses it any more, and it waits for its autosuspend. */
+	/* The device now has no users, and waits for its autosuspend delay. */
 	card->reads = 0;
 	pm_runtime_put_noidle(dev);
 	intel_expect_clock(test, drm, 0, 4400);
 	KUNIT_EXPECT_EQ(test, dev->power.last_busy, last_busy);
 
-	/* The core is told of the sleep only after the GTs are off. */
+	/* xe tells the telemetry core of a suspend only after the GTs are off. */
 	KUNIT_ASSERT_EQ(test, pm_runtime_suspend(dev), 0);
 	drm_telemetry_suspend(drm);
 	KUNIT_EXPECT_TRUE(test, window()->suspended);
 
-	/* And of its end before they are on again, while the waker waits. */
+	/*
+	 * xe tells it of a resume before the GTs are on again, while the task that woke the
+	 * device holds a reference and waits.
+	 */
 	pm_runtime_get_noresume(dev);
 	drm_telemetry_resume(drm);
 	KUNIT_EXPECT_TRUE(test, pm_runtime_suspended(dev));

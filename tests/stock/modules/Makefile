@@ -12,7 +12,7 @@ sources := $(abspath Kbuild $(wildcard *.[ch])) $(top)/tests/modules/keep_9p.c $
 	$(addprefix $(top)/drivers/gpu/drm/telemetry_sim/sim_, \
 		client.c config.h configfs.c drv.c drv.h power.c)
 
-# To kbuild, O would be the directory in which the kernel was built.
+# Keep O from kbuild, which would take it for the kernel's own build directory.
 MAKEOVERRIDES := $(filter-out O=%,$(MAKEOVERRIDES))
 unexport O
 

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Evens out the kernels for the simulator. Kbuild sets HAS_*, and includes this first. */
+/*
+ * Hides the differences between kernel versions from the simulator. Kbuild defines the
+ * HAS_* macros, and includes this file before each source file.
+ */
 
 #ifndef __SIM_COMPAT_H__
 #define __SIM_COMPAT_H__
@@ -13,7 +16,7 @@
 #include <drm/drm_print.h>
 #include <drm/gpu_scheduler.h>
 
-/* configfs refuses accel=1 on such a kernel. */
+/* On a kernel without accel devices, the simulator's configfs refuses accel=1. */
 #ifndef HAS_ACCEL
 #define DRIVER_COMPUTE_ACCEL 0
 #endif
@@ -24,7 +27,7 @@ static inline void drm_show_fdinfo(struct seq_file *m, struct file *filp) {}
 static inline void drm_show_memory_stats(struct drm_printer *p, struct drm_file *file) {}
 #endif
 
-/* drm_open() then sets the flag on each file. */
+/* On kernels without this flag, drm_open() sets its equivalent on each file. */
 #ifndef FOP_UNSIGNED_OFFSET
 #define FOP_UNSIGNED_OFFSET 0
 #endif
@@ -53,7 +56,10 @@ static inline void compat_driver_init(struct drm_driver *driver)
 #endif
 }
 
-/* A scheduler that keeps @depth jobs in the ring, and times out only on drm_sched_fault() */
+/*
+ * Set up a scheduler that keeps @depth jobs in the ring, and times out only on
+ * drm_sched_fault().
+ */
 static inline int compat_sched_init(struct drm_gpu_scheduler *sched,
 				    const struct drm_sched_backend_ops *ops, u32 depth,
 				    const char *name, struct device *dev)
@@ -110,7 +116,7 @@ static inline void compat_sched_pause(struct drm_gpu_scheduler *sched)
 #endif
 }
 
-/* Only the series has the call, and the module needs none. */
+/* Only the patched kernel has drm_sched_set_engine(). drm_telemetry.ko does not need it. */
 static inline void compat_sched_set_engine(struct drm_gpu_scheduler *sched, struct drm_device *dev,
 					   const char *name, u32 capacity)
 {

@@ -1,29 +1,33 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Takes the place of the simulator's sim_work.c and sim_telemetry.c: each queue runs
- * real jobs on a scheduler of its own. That of the device is called "sim", and that
- * of an engine is named as its directory is. An engine's units share a job, so it
- * takes job_us / capacity.
+ * Replaces the simulator's sim_work.c and sim_telemetry.c, so that each queue runs real
+ * jobs on its own drm_sched scheduler. The device's scheduler is called "sim", and an
+ * engine's is named after its configfs directory. An engine's units share each job, so a
+ * job takes job_us / capacity.
  *
- * Without the family it makes no telemetry calls. With it, each scheduler is given to
- * drm_sched_set_engine(), and the directories NAME@0 and NAME@1 are two schedulers of
- * the engine NAME.
+ * Without CONFIG_DRM_TELEMETRY this makes no telemetry calls. With it, each scheduler is
+ * passed to drm_sched_set_engine(), and the directories NAME@0 and NAME@1 are two
+ * schedulers of the engine NAME.
  *
  * The platform device has three more files in sysfs:
  *
- * counts     The driver's own figures, as JSON: busy_ns (the time with a job on any
- *            queue) and that of each of the engines, up to timestamp_ns; the jobs that
- *            are pending, that are running, that have had faults and that were killed;
- *            and the resets.
- * job_fault  What becomes of each job from now on. "none"; "error": its fence has
- *            one; "null", "refused" or "signalled": run_job returns NULL, an error or
- *            a fence that has signalled; "hang-resubmit" or "hang-cancel": it hangs
- *            until the scheduler's timeout handler resets the ring, and runs its jobs
- *            again or cancels them.
- * upset      Ends each scheduler's entity for good, and leaves the rings running.
- *            "kill": with two more jobs queued; "stop" or "fini": and then calls
- *            drm_sched_stop() or drm_sched_fini(); "drop": and then frees the jobs
- *            behind the scheduler's back.
+ * counts     The driver's own figures, as JSON. busy_ns is the time with a job on any
+ *            queue, up to timestamp_ns, and each engine has its own. It also counts the
+ *            jobs that are pending, are running, had faults or were killed, and the resets.
+ * job_fault  What happens to each job from now on:
+ *            none           it runs normally
+ *            error          its fence signals with an error
+ *            null           run_job returns NULL
+ *            refused        run_job returns an error
+ *            signalled      run_job returns a fence that has already signalled
+ *            hang-resubmit  it hangs until the scheduler's timeout handler resets the
+ *                           ring, and the ring's jobs then run again
+ *            hang-cancel    the same, but the ring's jobs are cancelled
+ * upset      Destroys each scheduler's entity for good, and leaves the rings running:
+ *            kill           queues two more jobs first
+ *            stop           then calls drm_sched_stop()
+ *            fini           then calls drm_sched_fini()
+ *            drop           then frees the jobs without telling the scheduler
  */
 
 #include <linux/cleanup.h>
@@ -112,7 +116,7 @@ void sim_work_reconfigure(struct sim_device *sim)
 
 void sim_work_clock_changed(struct sim_device *sim)
 {
-	/* The first job waits until the device is registered, so that it can be seen. */
+	/* Submit no job until the device is registered, or telemetry would miss it. */
 	if (data_race(sim->drm.registered))
 		sim_update_ring(sim, SIM_DEVICE_QUEUE);
 }
@@ -188,7 +192,7 @@ static ssize_t job_fault_store(struct device *dev, struct device_attribute *attr
 }
 static DEVICE_ATTR_WO(job_fault);
 
-/* The rings are made before this file is, and outlast it. */
+/* The rings are created before this sysfs file and destroyed after it. */
 static ssize_t upset_store(struct device *dev, struct device_attribute *attr,
 			   const char *buf, size_t count)
 {
@@ -281,7 +285,7 @@ int sim_work_start(struct sim_device *sim)
 	pm_runtime_mark_last_busy(dev);
 	pm_runtime_put_autosuspend(dev);
 
-	/* This undoes the above, however far it got. */
+	/* sim_work_stop() undoes the steps above, even if only some rings were created. */
 	return devm_add_action_or_reset(dev, sim_work_stop, sim->work) ?: ret ?:
 	       devm_device_add_group(dev, &sim_jobs_group);
 }

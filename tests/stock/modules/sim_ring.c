@@ -154,7 +154,10 @@ static struct sim_fence *ring_retire(struct sim_ring *ring)
 	if (!fence || ktime_get_ns() < ring->end_ns)
 		return NULL;
 
-	/* Until there is a reset: the scheduler cancels its timeout as it frees a job. */
+	/*
+	 * Report the hang again and again until the ring is reset, because the scheduler
+	 * cancels its timeout whenever it frees a job.
+	 */
 	if (fence_hangs(fence)) {
 		ring->resubmit = fence->fault == SIM_JOB_HANG_RESUBMIT;
 		drm_sched_fault(&ring->sched);
@@ -257,7 +260,7 @@ static struct dma_fence *ring_run_job(struct drm_sched_job *base)
 		ring_count(ring, -1);
 	}
 
-	/* If it is submitted again after a reset, it runs. */
+	/* The fault applies once: if a reset resubmits the job, it runs normally. */
 	job->fault = SIM_JOB_SOUND;
 
 	return fence;
@@ -294,7 +297,7 @@ static void ring_add_pending(struct sim_ring *ring, int jobs)
 		wake_up(&ring->freed);
 }
 
-/* Under the lock, so that whoever freed the last job has let go of the ring. */
+/* Take the lock, so that whoever freed the last job has finished using the ring. */
 static bool ring_is_drained(struct sim_ring *ring)
 {
 	guard(spinlock_irqsave)(&ring->gpu->lock);
@@ -322,7 +325,10 @@ static const struct drm_sched_backend_ops ring_ops = {
 	.free_job = ring_free_job,
 };
 
-/* Whether to submit a job now. One that finds the ring full is dropped, as a late frame is. */
+/*
+ * Return whether to submit a job now, and count it as pending if so. A job that is due
+ * while the ring is full is dropped, like a late frame.
+ */
 static bool ring_reserve(struct sim_ring *ring, enum sim_job_fault *fault)
 {
 	u64 now_ns, late_ns;
@@ -392,7 +398,7 @@ static enum hrtimer_restart ring_period_ends(struct hrtimer *timer)
 	return HRTIMER_NORESTART;
 }
 
-/* The jobs in the ring take the new length too, and so end at once if it is 0. */
+/* The new job length also applies to the jobs in the ring, so 0 ends them at once. */
 void sim_ring_set_load(struct sim_ring *ring, u64 period_ns, u64 job_ns)
 {
 	u64 now_ns = ktime_get_ns();
@@ -418,8 +424,9 @@ void sim_ring_set_load(struct sim_ring *ring, u64 period_ns, u64 job_ns)
 }
 
 /*
- * @name is that of the scheduler and of its fences' timeline, or SCHEDULER@TIMELINE.
- * @capacity is that of the engine with the scheduler's name, or 0 if there is none.
+ * @name names both the scheduler and its fences' timeline, unless it has the form
+ * SCHEDULER@TIMELINE. The scheduler counts for an engine of its own name with @capacity, or
+ * for no engine if @capacity is 0.
  */
 struct sim_ring *sim_ring_create(struct sim_gpu *gpu, const char *name, u32 capacity)
 {
@@ -431,7 +438,7 @@ struct sim_ring *sim_ring_create(struct sim_gpu *gpu, const char *name, u32 capa
 	if (!ring)
 		return ERR_PTR(-ENOMEM);
 
-	/* The scheduler uses its name as a format. */
+	/* The scheduler uses its name as a printf format. */
 	if (strchr(name, '%'))
 		return ERR_PTR(dev_err_probe(gpu->dev, -EINVAL, "an engine's name has a %%\n"));
 
@@ -477,7 +484,10 @@ static void ring_drop_jobs(struct sim_ring *ring)
 	}
 }
 
-/* The entity goes, and there are no more jobs. Those in the ring run on. None may hang. */
+/*
+ * Destroy the entity and stop submitting jobs. The jobs in the ring keep running. Do not
+ * call this while a job with a hang fault is pending.
+ */
 int sim_ring_upset(struct sim_ring *ring, enum sim_upset upset)
 {
 	unsigned int i, queued = upset == SIM_UPSET_KILL ? KILLED_JOBS : 0;
@@ -522,7 +532,10 @@ void sim_ring_destroy(struct sim_ring *ring)
 		ring_drop_jobs(ring);
 	wait_event(ring->freed, ring_is_drained(ring));
 
-	/* A reset that is under way starts the scheduler again, and each freed job queues work. */
+	/*
+	 * Wait for work in flight: a reset restarts the scheduler, and each freed job
+	 * queues submit_work.
+	 */
 	flush_work(&ring->submit_work);
 	cancel_delayed_work_sync(&ring->sched.work_tdr);
 	if (ring->upset == SIM_UPSET_NONE)

@@ -29,8 +29,9 @@ enum sim_upset {
 };
 
 /*
- * The time for which there has been at least one job. As in panfrost, a job counts
- * from the call of run_job or, if the device sleeps then, from its resume callback.
+ * Accumulates the time during which at least one job was running. As in panfrost, a job
+ * counts from the call of run_job or, if the device is suspended then, from its resume
+ * callback.
  */
 struct sim_busy {
 	unsigned int jobs;
@@ -44,18 +45,18 @@ struct sim_gpu {
 	struct device *dev;
 	struct drm_device *drm;
 
-	spinlock_t lock;		/* for all below, and for the rings */
-	enum sim_job_fault fault;	/* of each job that is submitted */
+	spinlock_t lock;		/* protects the fields below, and the rings */
+	enum sim_job_fault fault;	/* given to each new job */
 	struct sim_busy busy;
 	unsigned int pending;		/* jobs submitted and not yet freed */
 	unsigned int faults;		/* jobs that have run with a fault */
-	unsigned int killed;		/* jobs that went with their entity */
+	unsigned int killed;		/* jobs killed when their entity was destroyed */
 	unsigned int resets;
 };
 
 static inline u64 sim_busy_read(const struct sim_busy *busy, u64 now_ns)
 {
-	/* A job can start between a reader's look at the clock and the lock. */
+	/* A job can start after the caller has read @now_ns and before it takes the lock. */
 	if (busy->jobs && !busy->asleep && now_ns > busy->since_ns)
 		return busy->total_ns + now_ns - busy->since_ns;
 

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the stand-ins share: a platform device, and a DRM device on it. */
+/*
+ * A stand-in is a module that imitates the part of a real driver that drm_telemetry.ko
+ * reads. This is their common code: a platform device, and a DRM device on it.
+ */
 
 #ifndef STANDIN_H
 #define STANDIN_H

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A clock for the device "owner", under the name "name" if that is given. Like an
- * RK3588's, it goes no higher than 850 MHz. It stays there, as the simulator sets none.
+ * A clock for the device that the parameter "owner" names. The optional parameter "name" is
+ * its connection id. Like an RK3588's GPU clock, it goes no higher than 850 MHz. It stays
+ * at that rate, because the simulator never sets one.
  */
 
 #include <linux/clk-provider.h>

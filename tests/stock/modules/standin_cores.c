@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Two cores, rocket.0 and rocket.1, bound to a platform driver of rocket's name. Each
- * sleeps unless its power/control in sysfs is "on".
+ * Two NPU cores, rocket.0 and rocket.1, bound to a platform driver named "rocket". Each is
+ * runtime suspended unless its power/control in sysfs is "on".
  */
 
 #include <linux/module.h>

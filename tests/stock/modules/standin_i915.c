@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A device called i915 with a PMU that behaves as i915_pmu.c does: the uAPI's event
- * numbers, one CPU only, registered before the DRM device and unregistered before it too.
+ * A DRM device named i915, with a PMU that behaves like i915_pmu.c: it uses the uAPI's
+ * event numbers, and accepts events on one CPU only. The PMU is registered before the DRM
+ * device, and is also unregistered before it.
  */
 
 #include <linux/perf_event.h>
@@ -13,7 +14,7 @@ static bool discrete;
 module_param(discrete, bool, 0444);
 MODULE_PARM_DESC(discrete, "Name the PMU for the bus id");
 
-/* Each engine is busy for so many quarters of the time. */
+/* The fraction of the time for which each engine is busy, in quarters */
 static const struct {
 	u64 config;
 	unsigned int quarters;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What amdkfd puts in sysfs while one ROCm process has /dev/kfd open. */
+/* Creates the sysfs entries that amdkfd has while one ROCm process has /dev/kfd open. */
 
 #include <linux/device.h>
 #include <linux/kobject.h>

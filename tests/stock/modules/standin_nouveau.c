@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A device called nouveau, with the old GL driver's ioctl, and with as much of a TTM
- * device as can be read, in dev_private as nouveau has it. qxl is the test of real TTM.
+ * A DRM device named nouveau, with the pushbuf ioctl that the old GL driver submits work
+ * through. As in nouveau, dev_private holds a TTM device, but only the fields that
+ * drm_telemetry.ko reads are set. The tests on qxl cover real TTM.
  */
 
 #include <linux/slab.h>
@@ -27,7 +28,7 @@ static int nouveau_gem_ioctl_pushbuf(struct drm_device *drm, void *data, struct 
 	return 0;
 }
 
-/* Called through a pointer, as an ioctl is, so that the compiler leaves it whole */
+/* Call it through a pointer, like a real ioctl, so that the compiler does not inline it. */
 static drm_ioctl_t *pushbuf_ioctl = nouveau_gem_ioctl_pushbuf;
 
 static int pushbuf_set(const char *val, const struct kernel_param *kp)
