@@ -19,9 +19,9 @@ struct drm_telemetry_counter {
 };
 
 void drm_telemetry_counter_init(struct drm_telemetry_counter *c, u32 capacity);
-void drm_telemetry_counter_wake(struct drm_telemetry_counter *c, u64 figure_ns, u64 now_ns,
+void drm_telemetry_counter_wake(struct drm_telemetry_counter *c, u64 raw_ns, u64 now_ns,
 				bool stood_still);
-u64 drm_telemetry_counter_update(struct drm_telemetry_counter *c, u64 figure_ns, u64 now_ns,
+u64 drm_telemetry_counter_update(struct drm_telemetry_counter *c, u64 raw_ns, u64 now_ns,
 				 u64 period_ns);
 
 #endif /* __DRM_TELEMETRY_COUNTER_H__ */

@@ -138,24 +138,24 @@ static bool drm_telemetry_queue_change(struct drm_telemetry *tel, bool suspended
 	unsigned long flags;
 	bool changed;
 
-	write_seqlock_irqsave(&tel->shown.lock, flags);
+	write_seqlock_irqsave(&tel->published.lock, flags);
 
-	changed = tel->shown.suspended != suspended;
+	changed = tel->published.suspended != suspended;
 	if (changed) {
 		u64 now_ns = ktime_get_ns();
 
 		drm_telemetry_tracker_set_asleep(&tel->tracker, suspended, now_ns);
-		tel->shown.suspended = suspended;
-		tel->shown.fresh_until_ns = 0;
+		tel->published.suspended = suspended;
+		tel->published.fresh_until_ns = 0;
 
 		/* In a full queue, this change and the one before it cancel out. */
-		if (tel->shown.num_changes == DRM_TELEMETRY_POWER_QUEUE)
-			tel->shown.num_changes--;
+		if (tel->published.num_changes == DRM_TELEMETRY_POWER_QUEUE)
+			tel->published.num_changes--;
 		else
-			tel->shown.changes_ns[tel->shown.num_changes++] = now_ns;
+			tel->published.changes_ns[tel->published.num_changes++] = now_ns;
 	}
 
-	write_sequnlock_irqrestore(&tel->shown.lock, flags);
+	write_sequnlock_irqrestore(&tel->published.lock, flags);
 
 	return changed;
 }
@@ -235,10 +235,10 @@ void drm_telemetry_set_scaling(struct drm_telemetry *tel, const unsigned int *po
 	rcu_assign_pointer(tel->polling_ms, polling_ms);
 	tel->window.governed = polling_ms;
 
-	write_seqlock_irqsave(&tel->shown.lock, flags);
-	tel->shown.info.freq_min_hz = freq_min_hz;
-	tel->shown.info.freq_max_hz = freq_max_hz;
-	write_sequnlock_irqrestore(&tel->shown.lock, flags);
+	write_seqlock_irqsave(&tel->published.lock, flags);
+	tel->published.info.freq_min_hz = freq_min_hz;
+	tel->published.info.freq_max_hz = freq_max_hz;
+	write_sequnlock_irqrestore(&tel->published.lock, flags);
 
 	drm_telemetry_info_changed(tel);
 	drm_telemetry_commit(tel, drm_telemetry_catch_up(tel));
@@ -275,7 +275,7 @@ void drm_telemetry_add(struct drm_telemetry *tel, const struct drm_minor *accel)
 	drm_telemetry_read_load(tel, now_ns, &load);
 	drm_telemetry_window_start(&tel->window, &load);
 	WRITE_ONCE(tel->registered, true);
-	drm_telemetry_show(tel, now_ns);
+	drm_telemetry_publish(tel, now_ns);
 	mutex_unlock(&tel->lock);
 
 	/* The slot is reserved, so this cannot fail. */
@@ -339,7 +339,7 @@ struct drm_telemetry *drm_telemetry_create(struct drm_device *dev,
 	mutex_init(&tel->send_lock);
 	init_rwsem(&tel->callback_lock);
 	mutex_init(&tel->lock);
-	seqlock_init(&tel->shown.lock);
+	seqlock_init(&tel->published.lock);
 
 	return no_free_ptr(tel);
 }

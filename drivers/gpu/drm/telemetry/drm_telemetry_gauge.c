@@ -53,14 +53,14 @@ static bool gauge_holds(const struct drm_telemetry_gauge_state *g, u64 now_ns, u
 void drm_telemetry_gauge_fill(const struct drm_telemetry_gauge_state *g, u64 period_ns,
 			      u64 unseen_ns, struct drm_telemetry_load *load)
 {
-	u64 reach_ns = 2 * gauge_unwatched_interval(period_ns);
+	u64 max_gap_ns = 2 * gauge_unwatched_interval(period_ns);
 
 	if (g->last.freq_hz && gauge_holds(g, load->now_ns, CLOCK_MAX_AGE_PERIODS * period_ns))
 		load->freq_hz = g->last.freq_hz;
 
 	/* A reading says nothing of times long before it, or long after. */
-	if (load->unseen && g->last.busy_percent >= 0 && unseen_ns <= reach_ns &&
-	    gauge_holds(g, load->now_ns, reach_ns))
+	if (load->unseen && g->last.busy_percent >= 0 && unseen_ns <= max_gap_ns &&
+	    gauge_holds(g, load->now_ns, max_gap_ns))
 		load->sampled_ns = mul_u64_u32_div(unseen_ns, min(g->last.busy_percent, 100), 100);
 }
 EXPORT_SYMBOL_FOR_TESTS_ONLY(drm_telemetry_gauge_fill);

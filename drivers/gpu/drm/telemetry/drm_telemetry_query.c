@@ -126,9 +126,9 @@ void drm_telemetry_get_info(struct drm_telemetry *tel, struct drm_telemetry_info
 	unsigned int seq;
 
 	do {
-		seq = read_seqbegin(&tel->shown.lock);
-		*info = tel->shown.info;
-	} while (read_seqretry(&tel->shown.lock, seq));
+		seq = read_seqbegin(&tel->published.lock);
+		*info = tel->published.info;
+	} while (read_seqretry(&tel->published.lock, seq));
 
 	/* The worker tells the listeners. */
 	if (info->period_ns != period_ns)
@@ -158,7 +158,7 @@ static void drm_telemetry_await_gauge(struct drm_telemetry *tel)
 }
 
 /* Get the last window, and return whether it is fresh. *@at_ns is when it was the latest. */
-static bool drm_telemetry_look(struct drm_telemetry *tel, struct drm_telemetry_sample *sample,
+static bool drm_telemetry_peek(struct drm_telemetry *tel, struct drm_telemetry_sample *sample,
 			       u64 *at_ns)
 {
 	u64 period_ns = drm_telemetry_period(tel), now_ns;
@@ -166,13 +166,13 @@ static bool drm_telemetry_look(struct drm_telemetry *tel, struct drm_telemetry_s
 	bool fresh;
 
 	do {
-		seq = read_seqbegin(&tel->shown.lock);
+		seq = read_seqbegin(&tel->published.lock);
 		now_ns = ktime_get_ns();
-		fresh = now_ns <= tel->shown.fresh_until_ns &&
-			period_ns == tel->shown.info.period_ns;
-		*at_ns = fresh ? now_ns : tel->shown.at_ns;
-		*sample = tel->shown.sample;
-	} while (read_seqretry(&tel->shown.lock, seq));
+		fresh = now_ns <= tel->published.fresh_until_ns &&
+			period_ns == tel->published.info.period_ns;
+		*at_ns = fresh ? now_ns : tel->published.at_ns;
+		*sample = tel->published.sample;
+	} while (read_seqretry(&tel->published.lock, seq));
 
 	return fresh;
 }
@@ -186,12 +186,12 @@ bool drm_telemetry_get_sample(struct drm_telemetry *tel, struct drm_telemetry_sa
 {
 	u64 at_ns;
 
-	if (!drm_telemetry_look(tel, sample, &at_ns)) {
+	if (!drm_telemetry_peek(tel, sample, &at_ns)) {
 		drm_telemetry_await_gauge(tel);
 		set_bit(DRM_TELEMETRY_QUERY_WAITS, &tel->flags);
 		queue_work(drm_telemetry_wq, &tel->work);
 		flush_work(&tel->work);
-		drm_telemetry_look(tel, sample, &at_ns);
+		drm_telemetry_peek(tel, sample, &at_ns);
 	}
 
 	if (sample->suspended)

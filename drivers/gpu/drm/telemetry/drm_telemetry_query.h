@@ -97,7 +97,7 @@ struct drm_telemetry {
 		bool suspended;			/* after the last of them */
 		unsigned int num_changes;
 		u64 changes_ns[DRM_TELEMETRY_POWER_QUEUE];
-	} shown;
+	} published;
 };
 
 extern struct xarray drm_telemetry_devices;

@@ -93,16 +93,16 @@ static void drm_telemetry_update_period(struct drm_telemetry *tel)
  */
 static bool drm_telemetry_next_change(struct drm_telemetry *tel, u64 *at_ns)
 {
-	u64 *changes_ns = tel->shown.changes_ns;
+	u64 *changes_ns = tel->published.changes_ns;
 	unsigned long flags;
 	bool any;
 
-	read_seqlock_excl_irqsave(&tel->shown.lock, flags);
-	any = tel->shown.num_changes;
+	read_seqlock_excl_irqsave(&tel->published.lock, flags);
+	any = tel->published.num_changes;
 	*at_ns = any ? changes_ns[0] : ktime_get_ns();
 	if (any)
-		memmove(changes_ns, changes_ns + 1, --tel->shown.num_changes * sizeof(u64));
-	read_sequnlock_excl_irqrestore(&tel->shown.lock, flags);
+		memmove(changes_ns, changes_ns + 1, --tel->published.num_changes * sizeof(u64));
+	read_sequnlock_excl_irqrestore(&tel->published.lock, flags);
 
 	return any;
 }
@@ -132,25 +132,25 @@ u64 drm_telemetry_catch_up(struct drm_telemetry *tel)
  * Let queries see the last window, unless it still waits for its send: the next
  * could be merged into it, and nobody may see a window change.
  */
-void drm_telemetry_show(struct drm_telemetry *tel, u64 now_ns)
+void drm_telemetry_publish(struct drm_telemetry *tel, u64 now_ns)
 {
 	struct drm_telemetry_window *w = &tel->window;
 	unsigned long flags;
 
-	write_seqlock_irqsave(&tel->shown.lock, flags);
+	write_seqlock_irqsave(&tel->published.lock, flags);
 
-	tel->shown.info.period_ns = w->period_ns;
+	tel->published.info.period_ns = w->period_ns;
 	if (!w->unsent) {
-		drm_telemetry_window_take(w, &tel->shown.sample);
-		tel->shown.at_ns = now_ns;
+		drm_telemetry_window_take(w, &tel->published.sample);
+		tel->published.at_ns = now_ns;
 	}
 
-	if (w->unsent || tel->shown.num_changes)
-		tel->shown.fresh_until_ns = 0;
+	if (w->unsent || tel->published.num_changes)
+		tel->published.fresh_until_ns = 0;
 	else
-		tel->shown.fresh_until_ns = drm_telemetry_window_fresh_until(w);
+		tel->published.fresh_until_ns = drm_telemetry_window_fresh_until(w);
 
-	write_sequnlock_irqrestore(&tel->shown.lock, flags);
+	write_sequnlock_irqrestore(&tel->published.lock, flags);
 }
 
 /* Start the worker or the timer if the device's state calls for it. */
@@ -227,7 +227,7 @@ void drm_telemetry_commit(struct drm_telemetry *tel, u64 now_ns)
 	lockdep_assert_held(&tel->lock);
 
 	if (tel->registered) {
-		drm_telemetry_show(tel, now_ns);
+		drm_telemetry_publish(tel, now_ns);
 		drm_telemetry_schedule(tel);
 		drm_telemetry_schedule_gauge(tel, now_ns);
 	}

@@ -12,7 +12,7 @@ void drm_telemetry_commit(struct drm_telemetry *tel, u64 now_ns);
 
 void drm_telemetry_read_load(struct drm_telemetry *tel, u64 now_ns,
 			     struct drm_telemetry_load *load);
-void drm_telemetry_show(struct drm_telemetry *tel, u64 now_ns);
+void drm_telemetry_publish(struct drm_telemetry *tel, u64 now_ns);
 void drm_telemetry_info_changed(struct drm_telemetry *tel);
 bool drm_telemetry_worked_since_gauge(struct drm_telemetry *tel);
 

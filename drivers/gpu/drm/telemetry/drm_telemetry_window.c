@@ -33,16 +33,16 @@ static void account_init(struct drm_telemetry_account *a, u32 capacity)
 
 /* Returns the busy time that the driver's figure adds. */
 static u64 account_update(const struct drm_telemetry_window *w, struct drm_telemetry_account *a,
-			  u64 figure_ns, u64 now_ns)
+			  u64 raw_ns, u64 now_ns)
 {
 	if (w->suspended)
-		drm_telemetry_counter_wake(&a->counter, figure_ns, now_ns, w->still_asleep);
+		drm_telemetry_counter_wake(&a->counter, raw_ns, now_ns, w->still_asleep);
 
-	a->known = figure_ns != DRM_TELEMETRY_UNKNOWN;
+	a->known = raw_ns != DRM_TELEMETRY_UNKNOWN;
 	if (!a->known)
 		return 0;
 
-	return drm_telemetry_counter_update(&a->counter, figure_ns, now_ns, w->period_ns);
+	return drm_telemetry_counter_update(&a->counter, raw_ns, now_ns, w->period_ns);
 }
 
 /* With @missed, the window had work that this account knows nothing of. */
