@@ -13,32 +13,35 @@
 struct clk;
 
 /**
- * struct drm_telemetry_ticks - busy time from a hardware counter of clock ticks
+ * struct drm_telemetry_ticks - converts a hardware counter of busy clock ticks to time
  *
- * Zero it to begin with, but for @bits. The driver serialises its use.
+ * Zero the structure before first use, and set @bits if the counter wraps. The
+ * driver must serialise access to it.
  */
 struct drm_telemetry_ticks {
-	/** @busy_ns: The total so far, for &drm_telemetry_load.busy_ns. */
+	/** @busy_ns: The total busy time so far, to report in &drm_telemetry_load.busy_ns. */
 	u64 busy_ns;
 
-	/** @last: What the counter last read. */
+	/** @last: The counter's value at the last update. */
 	u64 last;
 
-	/** @bits: The width of a counter that wraps. 0 means 64, which never does. */
+	/** @bits: The counter's width in bits. 0 means a 64-bit counter that never wraps. */
 	unsigned int bits;
 };
 
 /**
- * drm_telemetry_ticks_update - add what a busy counter has counted
- * @ticks: the total to add to
- * @counter: what the counter reads now
- * @rate_hz: the rate at which it has ticked, while busy, since the last call
+ * drm_telemetry_ticks_update - add the ticks since the last update to the busy time
+ * @ticks: the state to update
+ * @counter: the counter's current value
+ * @rate_hz: the counter's tick rate, while busy, since the last call
  *
- * A counter with &drm_telemetry_ticks.bits that steps back by over half of its range
- * has wrapped, so read it at least twice in each turn. Any other step back is a
- * reset, and adds nothing. All ones, which a dead device reads, is no reading at
- * all. A counter that runs on the scaled clock has to be read before each change of
- * that clock.
+ * If &drm_telemetry_ticks.bits is set and the counter has fallen by more than half
+ * of its range, it is taken to have wrapped. So read the counter at least twice in
+ * the time that it takes to wrap. Any other fall is taken as a reset, and adds no
+ * busy time. A value of all ones is ignored, because that is what a dead device's
+ * registers return.
+ *
+ * If the counter runs on the scaled clock, call this before each frequency change.
  */
 static inline void drm_telemetry_ticks_update(struct drm_telemetry_ticks *ticks,
 					      u64 counter, unsigned long rate_hz)
@@ -50,7 +53,7 @@ static inline void drm_telemetry_ticks_update(struct drm_telemetry_ticks *ticks,
 	if (counter == ones)
 		return;
 
-	/* A step of 2^32 seconds is garbage, and not much more overflows the division. */
+	/* Ignore a step of 2^32 s or more: it is garbage, and could overflow the division. */
 	if (!reset && step >> 32 < rate_hz)
 		ticks->busy_ns += mul_u64_u64_div_u64(step, NSEC_PER_SEC, rate_hz);
 	ticks->last = counter;
@@ -76,14 +79,14 @@ devm_drm_telemetry_add_devfreq_clk(struct drm_device *drm, struct device *dev, s
 #endif
 
 /**
- * devm_drm_telemetry_add_devfreq - add a devfreq device that scales no &struct clk
+ * devm_drm_telemetry_add_devfreq - add a devfreq device that has no &struct clk to scale
  * @drm: DRM device
- * @dev: as for devm_devfreq_add_device()
- * @profile: likewise
- * @governor: likewise
- * @data: likewise
+ * @dev: passed to devm_devfreq_add_device()
+ * @profile: passed to devm_devfreq_add_device()
+ * @governor: passed to devm_devfreq_add_device()
+ * @data: passed to devm_devfreq_add_device()
  *
- * This is devm_drm_telemetry_add_devfreq_clk() without a clock.
+ * Equivalent to devm_drm_telemetry_add_devfreq_clk() with a NULL clock.
  *
  * Return: The devfreq device, or an ERR_PTR().
  */

@@ -9,16 +9,16 @@
 
 /**
  * drm_telemetry_add_ttm_region - report a TTM resource manager as a region
- * @regions: the reading that &drm_telemetry_funcs.get_regions was given
- * @name: as for drm_telemetry_add_region()
+ * @regions: the reading that was passed to &drm_telemetry_funcs.get_regions
+ * @name: the region's name, as for drm_telemetry_add_region()
  * @bdev: the TTM device
  * @mem_type: the manager's placement, such as %TTM_PL_VRAM
- * @size_unit: bytes per unit of &ttm_resource_manager.size. TTM leaves that
- *	unit to the driver: it is %PAGE_SIZE for a range manager, often 1
- *	otherwise.
+ * @size_unit: bytes per unit of &ttm_resource_manager.size. TTM lets the driver
+ *	choose that unit. It is %PAGE_SIZE for a range manager, and often 1 for
+ *	other managers.
  *
- * A manager that the device lacks, or does not use, is left out. This is
- * inline because drm.ko cannot depend on ttm.ko.
+ * Adds nothing if the device has no manager for @mem_type, or does not use it. This
+ * function is inline because drm.ko cannot depend on ttm.ko.
  */
 static inline void drm_telemetry_add_ttm_region(struct drm_telemetry_regions *regions,
 						const char *name, struct ttm_device *bdev,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* What a driver reports. Drivers get this through <drm/drm_telemetry.h>. */
+/* The types in which a driver reports its data. Drivers include <drm/drm_telemetry.h> instead. */
 
 #ifndef __DRM_TELEMETRY_TYPES_H__
 #define __DRM_TELEMETRY_TYPES_H__
@@ -10,48 +10,50 @@
 
 struct drm_device;
 
-/* Engines, and regions, that the core takes from one device */
+/* The most engines, and the most regions, that the core accepts from one device */
 #define DRM_TELEMETRY_MAX_ENTRIES	16
-/* Characters in the name of an engine or a region */
+/* The maximum length of an engine's or a region's name */
 #define DRM_TELEMETRY_MAX_NAME		31
-/* A busy time that is not known */
+/* The value of a busy time or a count that is not known */
 #define DRM_TELEMETRY_UNKNOWN		U64_MAX
 
 /**
  * struct drm_telemetry_load - one reading of a device's load
  *
- * A driver fills in what it knows and leaves the rest alone. Busy times are
- * cumulative and may start anywhere: the core uses only their steps. They may
- * be booked late, as when a job is counted only once it has ended.
+ * The driver fills in the fields that it knows, and leaves the others unchanged.
+ * Busy times are cumulative. They may start at any value, because the core uses
+ * only the differences between readings. The driver may add busy time late, for
+ * example by counting a job only once it has ended.
  */
 struct drm_telemetry_load {
 	/**
-	 * @now_ns: The moment that the reading is for, from ktime_get_ns().
-	 * Set by the core. Count a running job up to here.
+	 * @now_ns: The time of this reading, from ktime_get_ns(). Set by the core.
+	 * The driver should count a running job up to this time.
 	 */
 	u64 now_ns;
 
 	/**
-	 * @busy_ns: Time for which any part of the device was busy. Preset to
-	 * %DRM_TELEMETRY_UNKNOWN.
+	 * @busy_ns: Total time during which any part of the device was busy. Preset
+	 * to %DRM_TELEMETRY_UNKNOWN.
 	 */
 	u64 busy_ns;
 
 	/**
-	 * @freq_hz: The main clock, or 0 if unknown. Preset to what
-	 * drm_telemetry_freq_changed() was last given.
+	 * @freq_hz: The frequency of the main clock, or 0 if unknown. Preset to the
+	 * value last passed to drm_telemetry_freq_changed().
 	 */
 	u64 freq_hz;
 
 	/**
-	 * @freq_limit_hz: The highest frequency allowed at present, for a device
-	 * without devfreq. Preset to 0, which keeps the last one given.
+	 * @freq_limit_hz: The highest frequency currently allowed. Only for devices
+	 * without devfreq. Preset to 0, which keeps the limit that was last
+	 * reported.
 	 */
 	u64 freq_limit_hz;
 
 	/**
-	 * @busy_source: How the busy times were measured, or 0 not to say.
-	 * Preset to &drm_telemetry_funcs.busy_source.
+	 * @busy_source: How the busy times were measured, or 0 to leave that
+	 * unspecified. Preset to &drm_telemetry_funcs.busy_source.
 	 */
 	enum drm_telemetry_busy_source busy_source;
 
@@ -66,13 +68,15 @@ struct drm_telemetry_load {
 };
 
 /**
- * struct drm_telemetry_gauge - one reading of what only firmware knows
+ * struct drm_telemetry_gauge - one reading of the load and frequency from firmware
+ *
+ * Filled in by &drm_telemetry_funcs.get_gauge.
  */
 struct drm_telemetry_gauge {
-	/** @busy_percent: The whole device's load of late. Preset to -1, for unknown. */
+	/** @busy_percent: The recent load of the whole device. Preset to -1, meaning unknown. */
 	int busy_percent;
 
-	/** @freq_hz: The main clock. Preset to 0, for unknown. */
+	/** @freq_hz: The frequency of the main clock. Preset to 0, meaning unknown. */
 	u64 freq_hz;
 };
 
@@ -94,26 +98,32 @@ struct drm_telemetry_regions {
 /**
  * struct drm_telemetry_funcs - how a driver reports load and memory
  *
- * The callbacks run in process context, whatever the device's power state, from
- * the last step of drm_dev_register() to the first of drm_dev_unregister(). They
- * must reset nothing and wake no device, and only @get_gauge may wait for
- * firmware. After a negative error code, all that they filled in is ignored.
+ * The core calls these callbacks in process context, from the end of
+ * drm_dev_register() until the start of drm_dev_unregister(). Except for
+ * @get_gauge, they can be called while the device is suspended. A callback must not
+ * reset any counter or wake the device, and only @get_gauge may wait for firmware.
+ * If a callback returns a negative error code, the core ignores everything that the
+ * callback filled in.
  */
 struct drm_telemetry_funcs {
 	/**
 	 * @get_load:
 	 *
-	 * Optional. Called under the core's lock, which runtime PM and job
-	 * submission wait for: it must not allocate memory, nor take
-	 * &devfreq.lock or any lock that the driver holds while calling the
-	 * core. Whatever the counters do during a suspend is ignored.
+	 * Optional. Reports the busy times and the frequency. The core calls it
+	 * with its own lock held, and runtime PM and job submission wait for that
+	 * lock. So the callback must not allocate memory, take &devfreq.lock, or
+	 * take any lock that the driver holds while it calls into the core.
+	 *
+	 * The core ignores any change in the counters while the device is
+	 * suspended.
 	 */
 	int (*get_load)(struct drm_device *dev, struct drm_telemetry_load *load);
 
 	/**
 	 * @get_regions:
 	 *
-	 * Optional. May run concurrently with itself and with @get_load.
+	 * Optional. Reports the use of each memory region. May run concurrently
+	 * with itself and with @get_load.
 	 */
 	int (*get_regions)(struct drm_device *dev,
 			   struct drm_telemetry_regions *regions);
@@ -121,7 +131,7 @@ struct drm_telemetry_funcs {
 	/**
 	 * @get_resets:
 	 *
-	 * Optional. Returns how often the device has been reset, or
+	 * Optional. Returns the number of times that the device has been reset, or
 	 * %DRM_TELEMETRY_UNKNOWN. May run concurrently with any callback.
 	 */
 	u64 (*get_resets)(struct drm_device *dev);
@@ -129,52 +139,62 @@ struct drm_telemetry_funcs {
 	/**
 	 * @get_gauge:
 	 *
-	 * Optional. Asks firmware for the clock, and for the load that stands in
-	 * for @get_load's between drm_telemetry_unseen_get() and
-	 * drm_telemetry_unseen_put(). It runs in a worker, under no lock of the
-	 * core, at most once a period, and only if the device has had busy time
-	 * or has unseen work. Both uses need &drm_telemetry_load.busy_ns from
-	 * @get_load: without it the load stays unknown, and the device never
-	 * counts as idle.
+	 * Optional. Asks firmware for the frequency and for the load in percent.
+	 * The core uses that load while there is work that @get_load cannot count,
+	 * that is, between drm_telemetry_unseen_get() and
+	 * drm_telemetry_unseen_put().
 	 *
-	 * It never runs while the device is suspended. So it needs no runtime-PM
-	 * reference, and must take none: that would keep the device awake.
+	 * The core calls it from a worker, with none of the core's locks held, at
+	 * most once a period, and only if the device has been busy since the last
+	 * call or has unseen work. @get_load must still set
+	 * &drm_telemetry_load.busy_ns. Without that, the load stays unknown, and
+	 * the core cannot tell that the device is idle and keeps asking firmware.
 	 *
-	 * drm_telemetry_suspend() and drm_dev_unregister() wait for it, so it must
-	 * not wait for a lock that their callers hold. Use a trylock, and return
-	 * -EAGAIN if firmware cannot be asked just now. That is not logged, and
-	 * the last answer holds for up to two seconds.
+	 * The callback never runs while the device is suspended, so it needs no
+	 * runtime PM reference. It must not take one, because that would keep the
+	 * device awake.
+	 *
+	 * drm_telemetry_suspend() and drm_dev_unregister() wait for the callback to
+	 * return, so it must not block on a lock that their callers hold. Use a
+	 * trylock, and return -EAGAIN if firmware cannot be asked right now. The
+	 * core does not log -EAGAIN, and keeps using the previous reading for up to
+	 * two seconds.
 	 */
 	int (*get_gauge)(struct drm_device *dev, struct drm_telemetry_gauge *gauge);
 
 	/**
 	 * @sole_engine:
 	 *
-	 * Optional. The name of fdinfo's engine, where it has only one. The
-	 * device's busy time is reported as that engine's too.
+	 * Optional. If the driver's fdinfo has exactly one engine, set this to its
+	 * name. The core then also reports the device's busy time as that engine's.
 	 */
 	const char *sole_engine;
 
 	/**
 	 * @unseen_engines:
 	 *
-	 * The engines that unseen work can run on, ended by NULL. They are unknown
-	 * in a window whose load comes from @get_gauge. Without a list, all are.
+	 * Optional. A NULL-terminated list of the engines that unseen work can run
+	 * on. In a window whose load comes from @get_gauge, the load of these
+	 * engines is unknown. Without a list, the load of every engine is unknown
+	 * in such a window.
 	 */
 	const char *const *unseen_engines;
 
 	/**
 	 * @freq_sampled:
 	 *
-	 * The clock changes without a call of drm_telemetry_freq_changed(), so
-	 * busy time cannot be turned into cycles. @get_gauge implies this.
+	 * Set this if the clock can change without a call to
+	 * drm_telemetry_freq_changed(). The core then reports no busy cycles,
+	 * because it cannot convert busy time to cycles. Setting @get_gauge implies
+	 * this flag.
 	 */
 	bool freq_sampled;
 
 	/**
 	 * @period_ms:
 	 *
-	 * Length of a window where devfreq gives none. 0 means 50 ms.
+	 * The length of a window if the device has no devfreq polling interval. 0
+	 * means 50 ms.
 	 */
 	unsigned int period_ms;
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* The access setting, and whom each of its values admits. */
+/* The value of drm.telemetry_access, and the checks of readers against it. */
 
 #include <linux/atomic.h>
 #include <linux/capability.h>
@@ -31,13 +31,13 @@ const char *drm_telemetry_access_name(void)
 	return access_names[drm_telemetry_access()];
 }
 
-/* Returns the value that @name stands for, or -EINVAL. */
+/* Returns the enum drm_telemetry_access value called @name, or -EINVAL. */
 int drm_telemetry_access_parse(const char *name)
 {
 	return sysfs_match_string(access_names, name);
 }
 
-/* Returns the value that it replaces. */
+/* Change the setting to @access, and return the old value. */
 enum drm_telemetry_access drm_telemetry_access_swap(enum drm_telemetry_access access)
 {
 	return xchg(&access_setting, access);
@@ -49,8 +49,9 @@ static bool admits_net(enum drm_telemetry_access access, const struct net *net)
 }
 
 /*
- * A socket is judged by whoever opened it, as nobody else is at hand when a
- * notification is delivered. A monitor can so drop its privileges once it runs.
+ * Check the credentials of the process that opened the socket, because the
+ * receiving task is not known when a notification is delivered. This also lets a
+ * monitor drop its privileges after it has opened its sockets.
  */
 bool drm_telemetry_admits_sock(enum drm_telemetry_access access, const struct sock *sk)
 {

@@ -8,7 +8,7 @@
 struct sock;
 
 enum drm_telemetry_access {
-	/* Each admits all that the one before does. */
+	/* From strictest to loosest: each value also admits the previous value's readers. */
 	DRM_TELEMETRY_ACCESS_PERFMON,
 	DRM_TELEMETRY_ACCESS_HOST,
 	DRM_TELEMETRY_ACCESS_ALL,

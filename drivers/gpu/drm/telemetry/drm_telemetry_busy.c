@@ -12,27 +12,28 @@
 /**
  * DOC: busy tracker
  *
- * For hardware without a busy counter, each device has a tracker. Use
- * drm_telemetry_busy_load() as &drm_telemetry_funcs.get_load, and mark work in
- * any of three ways:
+ * The busy tracker computes busy time for hardware that has no busy counter. Each
+ * device has one. Use drm_telemetry_busy_load() as &drm_telemetry_funcs.get_load,
+ * and tell the tracker about work in any of three ways:
  *
- * - by a count of jobs, with drm_telemetry_busy_get() and
- *   drm_telemetry_busy_put();
- * - by level, with drm_telemetry_busy_set();
- * - on an engine from drm_telemetry_engine_get(), with
- *   drm_telemetry_engine_begin() and drm_telemetry_engine_end().
+ * - count jobs, with drm_telemetry_busy_get() and drm_telemetry_busy_put();
+ * - set a busy or idle state, with drm_telemetry_busy_set();
+ * - count the work on each engine, with drm_telemetry_engine_begin() and
+ *   drm_telemetry_engine_end(). drm_telemetry_engine_get() creates the engines.
  *
- * An engine gains busy time for each unit of work on it, up to its capacity. The
- * device is busy while there is work of any kind, unless it is on an engine given
- * to drm_telemetry_engine_set_on_cpu().
+ * An engine's busy time is summed over its units. Work beyond the engine's capacity
+ * adds nothing. The device as a whole is busy while there is work of any of the
+ * three kinds, except for work on an engine that was passed to
+ * drm_telemetry_engine_set_on_cpu().
  */
 
 /**
  * drm_telemetry_busy_get - note that a job has started
  * @dev: DRM device
  *
- * The device is busy until each such call has had its drm_telemetry_busy_put().
- * The count outlasts a suspend, which adds no busy time all the same.
+ * The device counts as busy until every call has been balanced by
+ * drm_telemetry_busy_put(). The job count is kept across a suspend, but no busy
+ * time is added while the device is suspended.
  *
  * Context: Any context.
  */
@@ -59,9 +60,9 @@ EXPORT_SYMBOL(drm_telemetry_busy_put);
 /**
  * drm_telemetry_busy_set - note whether the device is busy
  * @dev: DRM device
- * @busy: the state from now on
+ * @busy: true if the device is busy from now on, false if it is idle
  *
- * drm_telemetry_suspend() sets the level to idle.
+ * drm_telemetry_suspend() resets this state to idle.
  *
  * Context: Any context.
  */
@@ -73,17 +74,21 @@ void drm_telemetry_busy_set(struct drm_device *dev, bool busy)
 EXPORT_SYMBOL(drm_telemetry_busy_set);
 
 /**
- * drm_telemetry_engine_get - find or make an engine of the busy tracker
+ * drm_telemetry_engine_get - find or create an engine in the busy tracker
  * @dev: DRM device
- * @name: as for drm_telemetry_add_engine(), but it is copied
- * @capacity: the number of units that can work at once, if the engine is new
+ * @name: the engine's name, which is copied. drm_telemetry_add_engine() describes
+ *	which names are valid.
+ * @capacity: the number of units that can work at once. Ignored if the engine
+ *	already exists.
  *
- * The same name gives the same engine, which lasts as long as @dev and needs no
- * put. Call it before drm_dev_register(), so that the first sample has the engine.
+ * Calls with the same name return the same engine. The engine is freed together
+ * with @dev, so there is no matching put. Call this before drm_dev_register(), so
+ * that the first sample already includes the engine.
  *
  * Context: Process context. Allocates memory.
- * Return: The engine; NULL if @dev has no telemetry; or an ERR_PTR() for a bad
- * name, too many engines or no memory. The other functions accept all three.
+ * Return: The engine, NULL if @dev has no telemetry, or an ERR_PTR() if the name is
+ * invalid, there are too many engines or memory ran out. The caller need not check:
+ * the functions that take an engine ignore NULL and error pointers.
  */
 struct drm_telemetry_engine *drm_telemetry_engine_get(struct drm_device *dev, const char *name,
 						      u32 capacity)
@@ -97,10 +102,11 @@ EXPORT_SYMBOL(drm_telemetry_engine_get);
 
 /**
  * drm_telemetry_engine_set_capacity - change how many of an engine's units can work at once
- * @engine: from drm_telemetry_engine_get()
- * @capacity: the number from now on
+ * @engine: engine from drm_telemetry_engine_get()
+ * @capacity: the new number of units
  *
- * The engine has no load for a window in which its capacity changes.
+ * The engine's load is reported as unknown for the window in which its capacity
+ * changes.
  *
  * Context: Any context.
  */
@@ -112,10 +118,11 @@ void drm_telemetry_engine_set_capacity(struct drm_telemetry_engine *engine, u32 
 EXPORT_SYMBOL(drm_telemetry_engine_set_capacity);
 
 /**
- * drm_telemetry_engine_set_on_cpu - keep an engine's work out of the device's load
- * @engine: from drm_telemetry_engine_get(), and not yet at work
+ * drm_telemetry_engine_set_on_cpu - exclude an engine's work from the device's load
+ * @engine: engine from drm_telemetry_engine_get()
  *
- * For jobs that the driver runs on the CPU, and that fdinfo shows as an engine.
+ * Use this for an engine that appears in fdinfo, but whose jobs the driver runs on
+ * the CPU. Call it before the engine's first drm_telemetry_engine_begin().
  *
  * Context: Any context.
  */
@@ -127,11 +134,11 @@ void drm_telemetry_engine_set_on_cpu(struct drm_telemetry_engine *engine)
 EXPORT_SYMBOL(drm_telemetry_engine_set_on_cpu);
 
 /**
- * drm_telemetry_engine_begin - note that one more unit of an engine is at work
- * @engine: from drm_telemetry_engine_get()
+ * drm_telemetry_engine_begin - note that one more unit of an engine is busy
+ * @engine: engine from drm_telemetry_engine_get()
  *
- * Where the capacity is above 1, call it when a ring stops being empty, not for
- * each job: two jobs that queue on one ring keep only one unit busy.
+ * If the engine's capacity is above 1, call this when a ring goes from empty to
+ * non-empty, not for each job: two jobs queued on one ring keep only one unit busy.
  *
  * Context: Any context.
  */
@@ -144,7 +151,7 @@ EXPORT_SYMBOL(drm_telemetry_engine_begin);
 
 /**
  * drm_telemetry_engine_end - undo one drm_telemetry_engine_begin()
- * @engine: from drm_telemetry_engine_get()
+ * @engine: engine from drm_telemetry_engine_get()
  *
  * Context: Any context.
  */
@@ -159,11 +166,14 @@ EXPORT_SYMBOL(drm_telemetry_engine_end);
  * drm_telemetry_unseen_get - note that there may be work that the driver cannot count
  * @dev: DRM device
  *
- * For example, a queue that userspace submits to directly. Until each such call
- * has had its drm_telemetry_unseen_put(), and for the rest of that window, the
- * device's load is unknown instead of too low, whatever
- * &drm_telemetry_funcs.get_load gives. If there is a
- * &drm_telemetry_funcs.get_gauge, the load comes from that.
+ * Such work is called unseen work. An example is a queue that userspace submits to
+ * directly. The busy time from &drm_telemetry_funcs.get_load would then be too low,
+ * so the core reports the load as unknown instead. This lasts until every call has
+ * been balanced by drm_telemetry_unseen_put(), and includes the window in which
+ * that happens.
+ *
+ * If the driver has &drm_telemetry_funcs.get_gauge, the core takes the load from
+ * that callback during this time.
  *
  * Context: Any context.
  */

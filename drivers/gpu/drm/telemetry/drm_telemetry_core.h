@@ -1,12 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * The core, which knows nothing of how it learns about a device. An adapter
- * makes the objects, tells them what happens and registers the family:
- * drm_telemetry_drv.c does so for drivers that opt in.
+ * The interface between the core and an adapter. The core does not discover devices
+ * itself. An adapter creates a struct drm_telemetry for each device, reports the
+ * device's events and registers the netlink family. drm_telemetry_drv.c is the
+ * adapter for drivers that set &drm_driver.telemetry.
  *
- * Each of the core's files calls only those before it in this list: entry,
- * counter, window, tracker, gauge, access, query, message, netlink, family, update,
- * device.
+ * Calls between the core's files go one way. Each file calls only those before it
+ * in this list: entry, counter, window, tracker, gauge, access, query, message,
+ * netlink, family, update, device.
+ *
+ * Documentation/gpu/drm-telemetry.rst defines the terms (window, period, listener,
+ * query, unseen work, gauge) and the numbered rules.
  */
 
 #ifndef __DRM_TELEMETRY_CORE_H__

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Real counters book a job only when it ends, dip when a reading races with an
- * update, and are reset. This is rule 9 of Documentation/gpu/drm-telemetry.rst,
- * which makes the total the same however often such a counter is read.
+ * Turns a driver's raw busy counter into a total that does not depend on how often
+ * the counter is read. Raw counters may add a job's time only when the job ends,
+ * dip when a read races with an update, or be reset. This file implements rule 9 of
+ * Documentation/gpu/drm-telemetry.rst.
  */
 
 #include <linux/minmax.h>
@@ -11,10 +12,11 @@
 
 #include "drm_telemetry_counter.h"
 
-/* For each unit of capacity */
+/* The limits of carried busy time and of jitter, both per unit of capacity */
 #define MAX_CARRY_NS	(10ULL * NSEC_PER_SEC)
 #define MAX_JITTER_NS	(50ULL * NSEC_PER_MSEC)
 
+/* A fall that exceeds jitter and lasts longer than this is a reset. */
 #define MAX_DIP_NS	NSEC_PER_SEC
 
 void drm_telemetry_counter_init(struct drm_telemetry_counter *c, u32 capacity)
@@ -26,7 +28,7 @@ void drm_telemetry_counter_init(struct drm_telemetry_counter *c, u32 capacity)
 	};
 }
 
-/* The most busy time that fits in @span_ns */
+/* The most busy time that all units together can accumulate in @span_ns */
 static u64 counter_room(const struct drm_telemetry_counter *c, u64 span_ns)
 {
 	u64 room_ns;
@@ -34,6 +36,7 @@ static u64 counter_room(const struct drm_telemetry_counter *c, u64 span_ns)
 	return check_mul_overflow(span_ns, (u64)c->capacity, &room_ns) ? U64_MAX : room_ns;
 }
 
+/* Measure further rises from @raw_ns, a value that was reached at @since_ns or later. */
 static void counter_rebase(struct drm_telemetry_counter *c, u64 raw_ns, u64 since_ns)
 {
 	c->highest_ns = raw_ns;
@@ -42,8 +45,10 @@ static void counter_rebase(struct drm_telemetry_counter *c, u64 raw_ns, u64 sinc
 }
 
 /*
- * Two readings far apart can each catch a dip. So a fall this small is never
- * taken for a reset, at the price of losing that much if it was one.
+ * Returns true if @raw_ns is only slightly below the highest value. Such a fall
+ * never counts as a reset, however long it seems to last, because two readings far
+ * apart can each hit a separate dip. If it really was a reset, busy time up to the
+ * size of the fall is lost.
  */
 static bool counter_is_jitter(const struct drm_telemetry_counter *c, u64 raw_ns)
 {
@@ -51,6 +56,7 @@ static bool counter_is_jitter(const struct drm_telemetry_counter *c, u64 raw_ns)
 	       c->highest_ns - raw_ns <= counter_room(c, MAX_JITTER_NS);
 }
 
+/* Handle a value at or below the highest one: decide between a dip and a reset. */
 static void counter_fall(struct drm_telemetry_counter *c, u64 raw_ns, u64 now_ns)
 {
 	if (raw_ns < c->highest_ns / 2) {
@@ -61,12 +67,16 @@ static void counter_fall(struct drm_telemetry_counter *c, u64 raw_ns, u64 now_ns
 		c->fell_ns = now_ns;
 		c->fell_to_ns = raw_ns;
 	} else if (now_ns - c->fell_ns > MAX_DIP_NS) {
-		/* It was a reset, so what has been counted since the fall is real. */
+		/* Too long for a dip, so it was a reset. Count the rise since the fall. */
 		counter_rebase(c, min(raw_ns, c->fell_to_ns), c->fell_ns);
 	}
 }
 
-/* Returns as much of the rise to @raw_ns as can be believed. */
+/*
+ * Returns the busy time that a rise to @raw_ns adds. A rise that exceeds the time
+ * since the last reading is accepted in full only if a job that was counted late
+ * can explain it. Otherwise it is clamped to that time.
+ */
 static u64 counter_rise(struct drm_telemetry_counter *c, u64 raw_ns, u64 now_ns, u64 period_ns)
 {
 	u64 room_ns = counter_room(c, now_ns - c->read_ns);
@@ -83,8 +93,9 @@ static u64 counter_rise(struct drm_telemetry_counter *c, u64 raw_ns, u64 now_ns,
 }
 
 /*
- * A sleep has ended, and the driver's figure is @raw_ns or unknown. Unless the
- * counter is known to have @stood_still, what it did meanwhile is ignored.
+ * Call this at a resume, with the driver's counter in @raw_ns, which may be
+ * DRM_TELEMETRY_UNKNOWN. Any change of the counter during the suspend is discarded,
+ * unless @stood_still says that the counter does not run while suspended.
  */
 void drm_telemetry_counter_wake(struct drm_telemetry_counter *c, u64 raw_ns, u64 now_ns,
 				bool stood_still)
@@ -95,7 +106,7 @@ void drm_telemetry_counter_wake(struct drm_telemetry_counter *c, u64 raw_ns, u64
 			       now_ns);
 }
 
-/* Take the driver's figure, and return the busy time that the total gains. */
+/* Process a new value of the driver's counter. Returns the busy time added to the total. */
 u64 drm_telemetry_counter_update(struct drm_telemetry_counter *c, u64 raw_ns, u64 now_ns,
 				 u64 period_ns)
 {

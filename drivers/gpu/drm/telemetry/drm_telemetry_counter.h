@@ -5,17 +5,17 @@
 
 #include <drm/drm_telemetry_types.h>
 
-/* A driver's count of busy time, made into a total that can be trusted */
+/* Filters a driver's raw busy counter into a well-behaved total */
 struct drm_telemetry_counter {
 	u32 capacity;
-	u64 total_ns;		/* never falls, nor rises faster than the clock */
-	u64 carry_ns;		/* counted by the driver, and not yet in the total */
+	u64 total_ns;		/* never falls, and rises by at most @capacity ns per ns */
+	u64 carry_ns;		/* counted by the driver, but not yet added to @total_ns */
 
-	u64 highest_ns;		/* the driver's highest figure, or unknown */
-	u64 read_ns;		/* when it last gave a figure */
-	u64 moved_ns;		/* the earliest that its last rise can have been */
-	u64 fell_ns;		/* when it fell below the highest, or unknown */
-	u64 fell_to_ns;
+	u64 highest_ns;		/* highest raw value since the last reset, or unknown */
+	u64 read_ns;		/* time of the last reading */
+	u64 moved_ns;		/* earliest time at which the last rise can have happened */
+	u64 fell_ns;		/* when the raw value fell below @highest_ns, or unknown */
+	u64 fell_to_ns;		/* the raw value at @fell_ns */
 };
 
 void drm_telemetry_counter_init(struct drm_telemetry_counter *c, u32 capacity);

@@ -20,23 +20,26 @@ static void devfreq_link_put_drm(void *drm)
 }
 
 /**
- * devm_drm_telemetry_add_devfreq_clk - add a devfreq device that telemetry follows
+ * devm_drm_telemetry_add_devfreq_clk - add a devfreq device and connect it to telemetry
  * @drm: DRM device
- * @dev: as for devm_devfreq_add_device()
- * @clk: the clock that the OPPs set, or NULL. It must last as long as devfreq.
- * @profile: as for devm_devfreq_add_device()
- * @governor: likewise
- * @data: likewise
+ * @dev: passed to devm_devfreq_add_device()
+ * @clk: the clock that the OPPs set, or NULL. It must stay valid for as long as the
+ *	devfreq device exists.
+ * @profile: passed to devm_devfreq_add_device()
+ * @governor: passed to devm_devfreq_add_device()
+ * @data: passed to devm_devfreq_add_device()
  *
- * Use it in place of devm_devfreq_add_device(). The core then knows the
- * frequency, its range and its present limit, and takes the polling interval
- * for its period. The driver still calls drm_telemetry_window_end(), and may
- * do so for as long as devfreq can poll: @drm is kept until then.
+ * Call this instead of devm_devfreq_add_device(). The core then tracks the
+ * frequency, its range and its current limit, and uses devfreq's polling interval
+ * as the period.
  *
- * An OPP's frequency is only what is asked of @clk, which may round it down a long
- * way. So the core is given the rate of @clk, and a range and a limit that @clk has
- * rounded. Without @clk, the frequency is that of &devfreq_dev_profile.get_cur_freq,
- * or else the OPP's.
+ * The driver must still call drm_telemetry_window_end(). That is safe for as long
+ * as devfreq can poll, because this function holds a reference to @drm until then.
+ *
+ * An OPP's frequency is only the rate requested from @clk, and the clock may round
+ * it down a long way. The core therefore reports the actual rate of @clk, and
+ * rounds the range and the limit with clk_round_rate(). Without @clk, the frequency
+ * comes from &devfreq_dev_profile.get_cur_freq, or failing that from the OPP.
  *
  * Return: The devfreq device, or an ERR_PTR().
  */
@@ -62,7 +65,7 @@ struct devfreq *devm_drm_telemetry_add_devfreq_clk(struct drm_device *drm, struc
 	if (IS_ERR(devfreq) || !drm->telemetry)
 		return devfreq;
 
-	/* On devfreq's own device, since a driver may remove that early. */
+	/* Tie the detach to the devfreq device, which a driver may remove before it unbinds. */
 	ret = drm_telemetry_scaling_attach(link, drm->telemetry, devfreq, clk) ?:
 	      devm_add_action_or_reset(&devfreq->dev, devfreq_link_detach, link);
 	if (ret) {

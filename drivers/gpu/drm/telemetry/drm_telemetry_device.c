@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* A device's life: the events that end its windows, and its workers. */
+/* Creation and registration of a device, the events that end its windows, and its workers. */
 
 #include <linux/cleanup.h>
 #include <linux/device.h>
@@ -17,6 +17,7 @@
 
 #define DEFAULT_PERIOD_MS	50
 
+/* End the open window if a query or the timer calls for it, then send pending notifications. */
 static void drm_telemetry_flush(struct drm_telemetry *tel)
 {
 	struct drm_telemetry_sample sample;
@@ -72,7 +73,12 @@ static bool drm_telemetry_gauge_begin(struct drm_telemetry *tel)
 	wanted = tel->registered && !tel->window.suspended &&
 		 now_ns >= drm_telemetry_gauge_due(&tel->gauge, tel->window.period_ns);
 
-	/* With unseen work, leave the time since the last reading for the new one to judge. */
+	/*
+	 * Update the busy total, to see whether the device has been busy since the
+	 * gauge was last read. Skip this while there is unseen work: the update
+	 * would apply the old gauge reading to time that the new reading should
+	 * cover.
+	 */
 	if (wanted && !drm_telemetry_tracker_unseen_since(&tel->tracker)) {
 		drm_telemetry_apply(tel, DRM_TELEMETRY_FREQ, now_ns);
 		wanted = drm_telemetry_worked_since_gauge(tel);
@@ -99,7 +105,7 @@ static void drm_telemetry_gauge_end(struct drm_telemetry *tel,
 	guard(mutex)(&tel->lock);
 	now_ns = drm_telemetry_catch_up(tel);
 
-	/* After -EAGAIN the last answer stands, until it is too old. */
+	/* After -EAGAIN, keep using the previous reading until it expires. */
 	if (err != -EAGAIN) {
 		tel->gauge.last = *gauge;
 		tel->gauge.answered_ns = err ? 0 : now_ns;
@@ -108,7 +114,10 @@ static void drm_telemetry_gauge_end(struct drm_telemetry *tel,
 	drm_telemetry_commit(tel, now_ns);
 }
 
-/* Both a suspend and drm_telemetry_remove() wait for this, so the device is there and awake. */
+/*
+ * Suspend and drm_telemetry_remove() both wait for this work item, so the device
+ * stays present and awake while get_gauge runs.
+ */
 static void drm_telemetry_gauge_work(struct work_struct *work)
 {
 	struct drm_telemetry *tel = container_of(work, struct drm_telemetry, gauge_work.work);
@@ -121,7 +130,7 @@ static void drm_telemetry_gauge_work(struct work_struct *work)
 	wake_up_all(&tel->gauge_wait);
 }
 
-/* A devfreq window has ended. */
+/* Called when the devfreq governor has polled the device. Ends the open window. */
 void drm_telemetry_governor_ran(struct drm_telemetry *tel)
 {
 	u64 now_ns;
@@ -132,7 +141,10 @@ void drm_telemetry_governor_ran(struct drm_telemetry *tel)
 	drm_telemetry_commit(tel, now_ns);
 }
 
-/* Returns false if the device is in that state already. */
+/*
+ * Queue a suspend or resume with the current time, for drm_telemetry_catch_up() to
+ * apply. Returns false if the device is already in the requested state.
+ */
 static bool drm_telemetry_queue_change(struct drm_telemetry *tel, bool suspended)
 {
 	unsigned long flags;
@@ -148,7 +160,7 @@ static bool drm_telemetry_queue_change(struct drm_telemetry *tel, bool suspended
 		tel->published.suspended = suspended;
 		tel->published.fresh_until_ns = 0;
 
-		/* In a full queue, this change and the one before it cancel out. */
+		/* If the queue is full, drop this change and the previous, opposite one. */
 		if (tel->published.num_changes == DRM_TELEMETRY_POWER_QUEUE)
 			tel->published.num_changes--;
 		else
@@ -160,7 +172,10 @@ static bool drm_telemetry_queue_change(struct drm_telemetry *tel, bool suspended
 	return changed;
 }
 
-/* Releases @tel->lock, and after a suspend waits for a reading of the gauge in progress. */
+/*
+ * Apply a suspend or resume, and release @tel->lock. For a suspend, also wait for a
+ * running get_gauge call to return.
+ */
 static void drm_telemetry_change_and_unlock(struct drm_telemetry *tel, bool suspended)
 {
 	if (drm_telemetry_queue_change(tel, suspended))
@@ -172,19 +187,22 @@ static void drm_telemetry_change_and_unlock(struct drm_telemetry *tel, bool susp
 
 	cancel_delayed_work_sync(&tel->gauge_work);
 
-	/* Another core may have woken meanwhile, and had its reading cancelled. */
+	/* If another GPU core resumed meanwhile, requeue the gauge work that was just cancelled. */
 	guard(mutex)(&tel->lock);
 	drm_telemetry_commit(tel, drm_telemetry_catch_up(tel));
 }
 
-/* Ends a window, with a reading that is taken before this returns. */
+/* Report a suspend or resume. This ends the open window, and calls get_load before it returns. */
 void drm_telemetry_set_suspended(struct drm_telemetry *tel, bool suspended)
 {
 	mutex_lock(&tel->lock);
 	drm_telemetry_change_and_unlock(tel, suspended);
 }
 
-/* The same, for a device that is suspended while none of its cores is awake */
+/*
+ * Like drm_telemetry_set_suspended(), for one GPU core. The device counts as
+ * suspended while none of its cores is awake.
+ */
 void drm_telemetry_set_core_awake(struct drm_telemetry *tel, unsigned int core, bool awake)
 {
 	if (WARN_ON_ONCE(core >= BITS_PER_TYPE(tel->awake_cores)))
@@ -199,8 +217,9 @@ void drm_telemetry_set_core_awake(struct drm_telemetry *tel, unsigned int core, 
 }
 
 /*
- * The same for any context. The window ends now, but the reading is taken later,
- * so this suits only counters that are &drm_telemetry_window.still_asleep.
+ * Like drm_telemetry_set_suspended(), but callable from any context. The window
+ * ends at the current time, but get_load is called later. Use this only if the
+ * counters do not run while suspended: see &drm_telemetry_window.still_asleep.
  */
 void drm_telemetry_set_suspended_async(struct drm_telemetry *tel, bool suspended)
 {
@@ -223,7 +242,11 @@ void drm_telemetry_set_freq(struct drm_telemetry *tel, u64 freq_hz)
 	drm_telemetry_commit(tel, now_ns);
 }
 
-/* @polling_ms is devfreq's, or NULL. It stays valid until a call that gives NULL returns. */
+/*
+ * Set the frequency range and the source of the period. @polling_ms points to
+ * devfreq's polling interval, or is NULL without devfreq. The caller must keep it
+ * valid until a later call with NULL has returned.
+ */
 void drm_telemetry_set_scaling(struct drm_telemetry *tel, const unsigned int *polling_ms,
 			       u64 freq_min_hz, u64 freq_max_hz)
 {
@@ -253,7 +276,7 @@ static int minor_index(const struct drm_minor *minor)
 	return minor ? minor->index : -1;
 }
 
-/* Show the device in the family. @accel is its accel node, or NULL. */
+/* Make the device visible in the netlink family. @accel is its accel node, or NULL. */
 void drm_telemetry_add(struct drm_telemetry *tel, const struct drm_minor *accel)
 {
 	struct drm_telemetry_load load;
@@ -278,16 +301,20 @@ void drm_telemetry_add(struct drm_telemetry *tel, const struct drm_minor *accel)
 	drm_telemetry_publish(tel, now_ns);
 	mutex_unlock(&tel->lock);
 
-	/* The slot is reserved, so this cannot fail. */
+	/* drm_telemetry_create() reserved the slot, so this cannot fail. */
 	xa_store(&drm_telemetry_devices, tel->id, tel, GFP_KERNEL);
 	drm_telemetry_notify_dev(tel, DRM_TELEMETRY_CMD_DEV_ADD_NTF, drm_telemetry_access());
 
-	/* A listener that joins is seen either here or by its walk of the devices. */
+	/*
+	 * Start the timer if there is a listener. If one joins after this check,
+	 * drm_telemetry_listeners_work() finds the device in the xarray and starts
+	 * it.
+	 */
 	guard(mutex)(&tel->lock);
 	drm_telemetry_commit(tel, drm_telemetry_catch_up(tel));
 }
 
-/* Take the device out of the family, if it is there. No callback runs after this. */
+/* Remove the device from the family, if it was added. No driver callback runs afterwards. */
 void drm_telemetry_remove(struct drm_telemetry *tel)
 {
 	if (!READ_ONCE(tel->registered))
@@ -295,7 +322,10 @@ void drm_telemetry_remove(struct drm_telemetry *tel)
 
 	xa_store(&drm_telemetry_devices, tel->id, NULL, GFP_KERNEL);
 
-	/* Wait for the readers in get_regions without holding up the governor. */
+	/*
+	 * Wait for running get_regions and get_resets calls. Do not hold @lock
+	 * meanwhile, because that would block the governor.
+	 */
 	scoped_guard(mutex, &tel->lock)
 		WRITE_ONCE(tel->registered, false);
 	down_write(&tel->callback_lock);
@@ -309,7 +339,10 @@ void drm_telemetry_remove(struct drm_telemetry *tel)
 	drm_telemetry_notify_dev(tel, DRM_TELEMETRY_CMD_DEV_DEL_NTF, drm_telemetry_access());
 }
 
-/* Returns an object that is awake and not registered, for drm_telemetry_put(); or an ERR_PTR(). */
+/*
+ * Returns a new object, or an ERR_PTR(). The object starts out awake and not
+ * registered. Release it with drm_telemetry_put().
+ */
 struct drm_telemetry *drm_telemetry_create(struct drm_device *dev,
 					   const struct drm_telemetry_funcs *funcs)
 {
@@ -321,7 +354,10 @@ struct drm_telemetry *drm_telemetry_create(struct drm_device *dev,
 	if (!tel || !bus_id)
 		return ERR_PTR(-ENOMEM);
 
-	/* Reserve the id now: drm_dev_register() has no way to unwind that late. */
+	/*
+	 * Reserve the id now, because drm_dev_register() cannot unwind a failure by
+	 * the time that it calls drm_telemetry_add().
+	 */
 	ret = xa_alloc_cyclic(&drm_telemetry_devices, &tel->id, NULL, xa_limit_31b,
 			      &next_id, GFP_KERNEL);
 	if (ret < 0)

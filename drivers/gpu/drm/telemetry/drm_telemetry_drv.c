@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* The core's adapter for drivers that opt in: their calls, and DRM's own. */
+/* Connects the core to drivers that set &drm_driver.telemetry, and to DRM's device lifecycle. */
 
 #include <linux/export.h>
 #include <linux/moduleparam.h>
@@ -17,17 +17,20 @@
 /**
  * DOC: overview
  *
- * A driver opts in by pointing &drm_driver.telemetry at its callbacks, and then
- * tells the core when a devfreq window ends and when the device sleeps.
- * Documentation/gpu/drm-telemetry-drivers.rst has an example.
+ * A driver opts in by pointing &drm_driver.telemetry at its callbacks. It then
+ * tells the core when a devfreq window ends, and when the device suspends and
+ * resumes. Documentation/gpu/drm-telemetry-drivers.rst has an example.
  *
- * Drivers differ in when they resume, register and unplug, so these calls are
- * valid from the allocation of the &drm_device to its last drm_dev_put(), may
- * be repeated, and keep track of the power state while the device is not
- * registered. A device starts out awake. The calls may sleep, but allocate
- * nothing and send nothing: they latch the window, and a work item sends it.
+ * Drivers resume, register and unplug their devices in different orders. The
+ * functions that report these events may therefore be called at any time from the
+ * allocation of the &drm_device to its last drm_dev_put(), and may be called
+ * repeatedly. The core tracks the power state even while the device is not
+ * registered. A device starts out awake.
  *
- * The lock order is &devfreq.lock, the core's lock, then whatever
+ * These functions may sleep, but they neither allocate memory nor send messages.
+ * They only record the completed window, and a work item sends it.
+ *
+ * The lock order is &devfreq.lock, then the core's lock, then any lock that
  * &drm_telemetry_funcs.get_load takes.
  */
 
@@ -40,12 +43,13 @@ module_param_cb(telemetry_access, &access_ops, NULL, 0644);
 MODULE_PARM_DESC(telemetry_access, DRM_TELEMETRY_ACCESS_HELP);
 
 /**
- * drm_telemetry_set_funcs - give one device callbacks and a period of its own
+ * drm_telemetry_set_funcs - override the driver's callbacks and period for one device
  * @dev: DRM device, not yet registered
- * @funcs: to use in place of &drm_driver.telemetry, which must be set too
+ * @funcs: replaces &drm_driver.telemetry for @dev
  *
- * For a driver whose chips differ in what they can report. @funcs must stay as it
- * is until drm_dev_unregister() returns.
+ * Use this if the chips that a driver supports differ in what they can report.
+ * &drm_driver.telemetry must still be set. @funcs must stay valid and unchanged
+ * until drm_dev_unregister() returns.
  */
 void drm_telemetry_set_funcs(struct drm_device *dev, const struct drm_telemetry_funcs *funcs)
 {
@@ -58,8 +62,9 @@ EXPORT_SYMBOL(drm_telemetry_set_funcs);
  * drm_telemetry_window_end - tell the core that a devfreq window has ended
  * @dev: DRM device
  *
- * Call it from &devfreq_dev_profile.get_dev_status, which runs before the
- * governor picks the next frequency. It does nothing during a suspend.
+ * Call this from &devfreq_dev_profile.get_dev_status, which runs before the
+ * governor picks the next frequency. The call does nothing while the device is
+ * suspended.
  *
  * Context: Process context. Calls &drm_telemetry_funcs.get_load.
  */
@@ -71,14 +76,14 @@ void drm_telemetry_window_end(struct drm_device *dev)
 EXPORT_SYMBOL(drm_telemetry_window_end);
 
 /**
- * drm_telemetry_suspend - tell the core that the device is going to sleep
+ * drm_telemetry_suspend - tell the core that the device is about to suspend
  * @dev: DRM device
  *
- * Ends a window. Call it while the busy counters can still be read. The time
- * until drm_telemetry_resume() counts as idle.
+ * Ends the open window. Call this while the busy counters can still be read. The
+ * time until drm_telemetry_resume() counts as idle.
  *
- * Context: Process context. Calls &drm_telemetry_funcs.get_load, and waits for
- * &drm_telemetry_funcs.get_gauge to return.
+ * Context: Process context. Calls &drm_telemetry_funcs.get_load, and waits for a
+ * running &drm_telemetry_funcs.get_gauge to return.
  */
 void drm_telemetry_suspend(struct drm_device *dev)
 {
@@ -88,11 +93,11 @@ void drm_telemetry_suspend(struct drm_device *dev)
 EXPORT_SYMBOL(drm_telemetry_suspend);
 
 /**
- * drm_telemetry_resume - tell the core that the device has woken
+ * drm_telemetry_resume - tell the core that the device has resumed
  * @dev: DRM device
  *
- * Ends the window that covers the sleep. Call it once the busy counters can be
- * read again, and before the first job runs.
+ * Ends the window that covers the time spent suspended. Call this once the busy
+ * counters can be read again, and before the first job runs.
  *
  * Context: Process context. Calls &drm_telemetry_funcs.get_load.
  */
@@ -104,17 +109,18 @@ void drm_telemetry_resume(struct drm_device *dev)
 EXPORT_SYMBOL(drm_telemetry_resume);
 
 /**
- * drm_telemetry_core_suspend - note that one of a device's cores is going to sleep
+ * drm_telemetry_core_suspend - note that one of a GPU's cores is about to suspend
  * @dev: DRM device
- * @core: the core's number, below 32
+ * @core: the number of the GPU core, below 32
  *
- * Use this and drm_telemetry_core_resume() in place of drm_telemetry_suspend()
- * and drm_telemetry_resume() where each core has a runtime PM of its own. From
- * the first such call on, the device is suspended unless some core's last call
- * was a resume.
+ * If each GPU core has its own runtime PM, use this function and
+ * drm_telemetry_core_resume() instead of drm_telemetry_suspend() and
+ * drm_telemetry_resume(). After the first call of either, the device counts as
+ * awake only while at least one GPU core is awake. A GPU core counts as suspended
+ * until its first drm_telemetry_core_resume().
  *
- * Context: As for drm_telemetry_suspend(), but only the call that suspends the
- * device waits for the gauge.
+ * Context: As for drm_telemetry_suspend(), but a call waits for
+ * &drm_telemetry_funcs.get_gauge only if it leaves the whole device suspended.
  */
 void drm_telemetry_core_suspend(struct drm_device *dev, unsigned int core)
 {
@@ -124,9 +130,9 @@ void drm_telemetry_core_suspend(struct drm_device *dev, unsigned int core)
 EXPORT_SYMBOL(drm_telemetry_core_suspend);
 
 /**
- * drm_telemetry_core_resume - note that one of a device's cores is awake
+ * drm_telemetry_core_resume - note that one of a GPU's cores has resumed
  * @dev: DRM device
- * @core: as for drm_telemetry_core_suspend()
+ * @core: the number of the GPU core, as for drm_telemetry_core_suspend()
  *
  * Context: As for drm_telemetry_resume().
  */
@@ -142,9 +148,9 @@ EXPORT_SYMBOL(drm_telemetry_core_resume);
  * @dev: DRM device
  * @freq_hz: the new frequency, or 0 if unknown
  *
- * Books the busy time so far at the old frequency, and ends no window. With
- * devm_drm_telemetry_add_devfreq() it is needed only for changes that devfreq
- * does not make.
+ * The busy time up to now is converted to cycles at the old frequency. The open
+ * window does not end. A driver that uses devm_drm_telemetry_add_devfreq() needs to
+ * call this only for frequency changes that do not go through devfreq.
  *
  * Context: Process context. Calls &drm_telemetry_funcs.get_load.
  */
@@ -156,10 +162,10 @@ void drm_telemetry_freq_changed(struct drm_device *dev, u64 freq_hz)
 EXPORT_SYMBOL(drm_telemetry_freq_changed);
 
 /**
- * drm_telemetry_set_freq_range - give the range of a clock that devfreq does not scale
- * @dev: DRM device, without devm_drm_telemetry_add_devfreq()
+ * drm_telemetry_set_freq_range - report the range of a clock that devfreq does not scale
+ * @dev: DRM device that does not use devm_drm_telemetry_add_devfreq()
  * @min_hz: the lowest frequency that the hardware runs at, or 0 if unknown
- * @max_hz: the highest, likewise
+ * @max_hz: the highest frequency that the hardware runs at, or 0 if unknown
  *
  * Context: Process context.
  */
@@ -176,7 +182,10 @@ void drm_telemetry_register(struct drm_device *dev)
 		drm_telemetry_add(dev->telemetry, dev->accel);
 }
 
-/* Also called as the driver is unbound and as the device is released: not all unregister. */
+/*
+ * Some drivers never call drm_dev_unregister(), so DRM also calls this when the
+ * driver is unbound and when the device is released.
+ */
 void drm_telemetry_unregister(struct drm_device *dev)
 {
 	if (dev->telemetry)
@@ -213,7 +222,7 @@ int __init drm_telemetry_init(void)
 	if (ret)
 		return ret;
 
-	/* The spec has no way to ask the generator for these. */
+	/* The YAML spec cannot express these callbacks, so the generated family lacks them. */
 	drm_telemetry_nl_family.bind = drm_telemetry_group_bind;
 	drm_telemetry_nl_family.unbind = drm_telemetry_group_unbind;
 
@@ -224,7 +233,7 @@ int __init drm_telemetry_init(void)
 	return ret;
 }
 
-/* DRM calls this however far its init got. */
+/* DRM also calls this if its init failed before or in drm_telemetry_init(). */
 void drm_telemetry_exit(void)
 {
 	if (!drm_telemetry_wq)

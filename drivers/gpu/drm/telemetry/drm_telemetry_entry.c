@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The only way into a reading's engines and regions, so that nothing behind it
- * has to distrust a name or a count.
+ * Drivers add engines and regions to a reading only through these functions. They
+ * check names and counts, so the rest of the core does not have to.
  */
 
 #include <linux/bits.h>
@@ -18,7 +18,7 @@ bool drm_telemetry_name_is_valid(const char *name)
 	if (!name)
 		return false;
 
-	/* The kernel's isalnum() takes Latin-1 letters too. */
+	/* Test isascii() too, because the kernel's isalnum() accepts Latin-1 letters. */
 	for (i = 0; name[i]; i++)
 		if (!(isascii(name[i]) && isalnum(name[i])) && name[i] != '_' && name[i] != '-')
 			return false;
@@ -34,16 +34,17 @@ static bool name_fits(const char *name, const char *const *names, unsigned int c
 
 /**
  * drm_telemetry_add_engine - report the load of one engine
- * @load: the reading that &drm_telemetry_funcs.get_load was given
- * @name: the engine's name in fdinfo, of at most %DRM_TELEMETRY_MAX_NAME
- *	letters, digits, underscores and hyphens. It must stay as it is until
- *	drm_dev_unregister() returns.
- * @capacity: the number of identical units behind the name
+ * @load: the reading that was passed to &drm_telemetry_funcs.get_load
+ * @name: the engine's name in fdinfo: at most %DRM_TELEMETRY_MAX_NAME letters,
+ *	digits, underscores and hyphens. The string must stay valid and unchanged
+ *	until drm_dev_unregister() returns.
+ * @capacity: the number of identical hardware units that make up the engine
  * @busy_ns: cumulative busy time, summed over those units
  *
- * Engines are matched by name, and may come and go. One with a bad or repeated
- * name, or past the first %DRM_TELEMETRY_MAX_ENTRIES names that the device has
- * given, is left out, and the core logs that once.
+ * The core identifies engines by name, and the set of engines may differ from one
+ * reading to the next. An engine is left out if its name is invalid, if the reading
+ * already has that name, or if the device has already used
+ * %DRM_TELEMETRY_MAX_ENTRIES other names. The core logs this once per device.
  */
 void drm_telemetry_add_engine(struct drm_telemetry_load *load, const char *name,
 			      u32 capacity, u64 busy_ns)
@@ -64,13 +65,13 @@ EXPORT_SYMBOL(drm_telemetry_add_engine);
 
 /**
  * drm_telemetry_add_region - report the use of one memory region
- * @regions: the reading that &drm_telemetry_funcs.get_regions was given
+ * @regions: the reading that was passed to &drm_telemetry_funcs.get_regions
  * @name: the region's name in fdinfo
  * @used_bytes: bytes in use
- * @total_bytes: the region's size, or 0 if it has none
+ * @total_bytes: the region's size, or 0 if it has no fixed size
  *
- * Add regions in the same order each time. The rules of
- * drm_telemetry_add_engine() for names apply.
+ * Add the regions in the same order in every reading. Names follow the same rules
+ * as in drm_telemetry_add_engine().
  */
 void drm_telemetry_add_region(struct drm_telemetry_regions *regions,
 			      const char *name, u64 used_bytes, u64 total_bytes)
@@ -90,15 +91,16 @@ void drm_telemetry_add_region(struct drm_telemetry_regions *regions,
 EXPORT_SYMBOL(drm_telemetry_add_region);
 
 /**
- * drm_telemetry_add_privileged_region - report a region that not everybody may see
- * @regions: as for drm_telemetry_add_region()
- * @name: likewise
- * @used_bytes: likewise
- * @total_bytes: likewise
+ * drm_telemetry_add_privileged_region - report a region to privileged readers only
+ * @regions: the reading that was passed to &drm_telemetry_funcs.get_regions
+ * @name: the region's name in fdinfo
+ * @used_bytes: bytes in use
+ * @total_bytes: the region's size, or 0 if it has no fixed size
  *
- * For a figure that the driver's own interfaces keep from callers without
- * CAP_PERFMON. The region goes only to readers that drm.telemetry_access=perfmon
- * would admit, whatever that parameter is.
+ * Use this instead of drm_telemetry_add_region() if the driver's own interfaces
+ * hide the region's use from callers without CAP_PERFMON. Whatever the value of
+ * drm.telemetry_access, the region is reported only to readers that the value
+ * "perfmon" would admit.
  */
 void drm_telemetry_add_privileged_region(struct drm_telemetry_regions *regions,
 					 const char *name, u64 used_bytes, u64 total_bytes)

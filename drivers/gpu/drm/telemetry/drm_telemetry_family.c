@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* What concerns all devices at once: the family, its listeners and the access parameter. */
+/* Code that is not specific to one device: the family, its listeners and the access parameter. */
 
 #include <linux/jiffies.h>
 #include <linux/module.h>
@@ -12,9 +12,9 @@
 #include "drm_telemetry_message.h"
 #include "drm_telemetry_nl.h"
 
-/* How long to look for a listener that is about to join */
+/* After netlink reports a join, poll this long for the listener to appear. */
 #define JOIN_GRACE_MS		500
-/* Any user can join and leave in a loop, so look no more often than this. */
+/* Any user can join and leave in a loop, so check for listeners at most this often. */
 #define LISTENER_POLL_MS	20
 
 static atomic64_t join_deadline_ns;
@@ -41,8 +41,10 @@ static void drm_telemetry_listeners_work(struct work_struct *work)
 static DECLARE_DELAYED_WORK(listeners_work, drm_telemetry_listeners_work);
 
 /*
- * Start or stop the timers. Netlink reports a join before it takes effect, and
- * also joins and leaves that change nothing, so this is only a cue to look.
+ * Schedule a check for listeners, which starts or stops each device's timer. The
+ * bind and unbind callbacks cannot simply count listeners: netlink calls bind
+ * before the join takes effect, and also calls both when membership does not
+ * change.
  */
 static void drm_telemetry_listeners_changed(void)
 {
@@ -66,8 +68,10 @@ void drm_telemetry_group_unbind(int group)
 }
 
 /*
- * Tell @audience to ask again, so that silence never stands for a refusal. Each
- * device's lock also waits out what it is sending under the old setting.
+ * Send dev-change-ntf to @audience after the access setting has changed. Clients
+ * then repeat their request, so one that has lost access gets EPERM instead of just
+ * receiving no more samples. Taking each device's send_lock also waits for any
+ * notification that is still being sent under the old setting.
  */
 static void drm_telemetry_access_changed(enum drm_telemetry_access audience)
 {
@@ -108,7 +112,10 @@ int drm_telemetry_access_get(char *buf, const struct kernel_param *kp)
 	return sysfs_emit(buf, "%s\n", drm_telemetry_access_name());
 }
 
-/* The access parameter can be written at any time, and is under this lock. */
+/*
+ * Take the parameter lock, because drm_telemetry_access_set() can run at any time.
+ * It holds that lock while it tests drm_telemetry_family_live and sends.
+ */
 static void drm_telemetry_set_live(bool live)
 {
 	kernel_param_lock(THIS_MODULE);
@@ -116,7 +123,7 @@ static void drm_telemetry_set_live(bool live)
 	kernel_param_unlock(THIS_MODULE);
 }
 
-/* Devices may be added before this. */
+/* Devices may be added before the family is registered. */
 int __init drm_telemetry_family_register(void)
 {
 	int err = genl_register_family(&drm_telemetry_nl_family);
@@ -126,7 +133,7 @@ int __init drm_telemetry_family_register(void)
 	return err;
 }
 
-/* All devices have been removed, so that none is sending. */
+/* The caller must have removed all devices, so that none is sending a notification. */
 void drm_telemetry_family_unregister(void)
 {
 	drm_telemetry_set_live(false);
@@ -136,13 +143,13 @@ void drm_telemetry_family_unregister(void)
 
 int __init drm_telemetry_core_init(void)
 {
-	/* Freezable, so that the timer calls no driver during a system sleep. */
+	/* Freezable, so that the timer does not call into a driver during system suspend. */
 	drm_telemetry_wq = alloc_workqueue("drm-telemetry", WQ_UNBOUND | WQ_FREEZABLE, 0);
 
 	return drm_telemetry_wq ? 0 : -ENOMEM;
 }
 
-/* The family is unregistered, and all devices have been put. */
+/* The caller must have unregistered the family and released all devices. */
 void drm_telemetry_core_exit(void)
 {
 	destroy_workqueue(drm_telemetry_wq);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * memstat in sysfs and gpu_load in debugfs. The files exist only while the
- * device is registered, and removing them waits for readers, so a reader needs
- * no lock to keep the device.
+ * The memstat directory in sysfs and the gpu_load file in debugfs. The files exist
+ * only while the device is registered, and removing them waits for running reads. A
+ * read therefore needs no lock to keep the device alive.
  */
 
 #include <linux/debugfs.h>
@@ -84,7 +84,10 @@ static int memstat_add(struct drm_telemetry *tel, const struct drm_telemetry_reg
 		dir->total = (struct kobj_attribute)__ATTR_RO(total_mb);
 		sysfs_attr_init(&dir->used.attr);
 		sysfs_attr_init(&dir->total.attr);
-		/* Or a user could open the file, and have a privileged program read it. */
+		/*
+		 * The check in memstat_show() is not enough: a user could open the
+		 * file and pass the descriptor to a privileged program to read.
+		 */
 		if (regions->privileged & BIT(i))
 			dir->used.attr.mode = 0400;
 		dir->attrs[0] = &dir->used.attr;
@@ -100,7 +103,7 @@ static int memstat_add(struct drm_telemetry *tel, const struct drm_telemetry_reg
 	return 0;
 }
 
-/* The device's own figure where there is one, else its busiest engine's. */
+/* The device's busy time in the window, or if that is unknown, its busiest engine's per unit */
 static u64 sample_busy_ns(const struct drm_telemetry_sample *sample)
 {
 	u64 busiest = DRM_TELEMETRY_UNKNOWN;
@@ -148,7 +151,7 @@ static int gpu_load_show(struct seq_file *m, void *unused)
 }
 DEFINE_SHOW_ATTRIBUTE(gpu_load);
 
-/* The files are a convenience: a device does not fail to register for them. */
+/* The files are optional, so a failure to create them does not fail the registration. */
 void drm_telemetry_files_register(struct drm_device *dev)
 {
 	struct drm_telemetry *tel = dev->telemetry;

@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* How often a gauge is read, how long a reading holds, and the busy time that it stands for. */
+/*
+ * The arithmetic for &drm_telemetry_funcs.get_gauge: when the next reading is due,
+ * how long a reading stays valid, and how it converts to busy time. See rule 10 of
+ * Documentation/gpu/drm-telemetry.rst.
+ */
 
 #include <linux/export.h>
 #include <linux/math64.h>
@@ -10,10 +14,18 @@
 
 #include "drm_telemetry_gauge.h"
 
-/* With no listener. A counter that is scraped once a minute must not rest on one reading. */
+/*
+ * The interval between readings while there is unseen work but no listener. Without
+ * these readings, a monitor that queries the total once a minute would get a whole
+ * minute's busy time from a single reading.
+ */
 #define UNWATCHED_INTERVAL_NS	NSEC_PER_SEC
 
-/* A busy device's clock is read each period. An idle one's is not read, and soon unknown. */
+/*
+ * A frequency from the gauge expires after this many periods. A busy device's gauge
+ * is read each period. An idle device's is not read, so its frequency becomes
+ * unknown.
+ */
 #define CLOCK_MAX_AGE_PERIODS	3
 
 static u64 gauge_unwatched_interval(u64 period_ns)
@@ -28,8 +40,9 @@ u64 drm_telemetry_gauge_due(const struct drm_telemetry_gauge_state *g, u64 perio
 }
 
 /*
- * The time of the next reading with no listener. A queue is idle when it is made,
- * and may be gone within the interval, so its first one is read at the full rate.
+ * The time of the next reading while there is no listener. A new user queue starts
+ * out idle and may be gone again before the slow interval has passed. So read each
+ * period during the first UNWATCHED_INTERVAL_NS of unseen work.
  */
 u64 drm_telemetry_gauge_due_unwatched(const struct drm_telemetry_gauge_state *g, u64 period_ns,
 				      u64 unseen_since_ns)
@@ -47,8 +60,8 @@ static bool gauge_holds(const struct drm_telemetry_gauge_state *g, u64 now_ns, u
 }
 
 /*
- * Add the last reading to @load. There has been unseen work for @unseen_ns since
- * the load was last read.
+ * Fill in @load's frequency and sampled busy time from the last gauge reading.
+ * @unseen_ns is how long unseen work has existed since the previous get_load call.
  */
 void drm_telemetry_gauge_fill(const struct drm_telemetry_gauge_state *g, u64 period_ns,
 			      u64 unseen_ns, struct drm_telemetry_load *load)
@@ -58,7 +71,7 @@ void drm_telemetry_gauge_fill(const struct drm_telemetry_gauge_state *g, u64 per
 	if (g->last.freq_hz && gauge_holds(g, load->now_ns, CLOCK_MAX_AGE_PERIODS * period_ns))
 		load->freq_hz = g->last.freq_hz;
 
-	/* A reading says nothing of times long before it, or long after. */
+	/* Do not use a reading that is too old, or stretch one over too long a time. */
 	if (load->unseen && g->last.busy_percent >= 0 && unseen_ns <= max_gap_ns &&
 	    gauge_holds(g, load->now_ns, max_gap_ns))
 		load->sampled_ns = mul_u64_u32_div(unseen_ns, min(g->last.busy_percent, 100), 100);

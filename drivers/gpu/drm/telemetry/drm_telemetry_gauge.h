@@ -5,11 +5,11 @@
 
 #include <drm/drm_telemetry_types.h>
 
-/* When a device's gauge was read, and what it said. All zeroes is "never". */
+/* The last reading of a device's gauge. All zeroes means that it has never been read. */
 struct drm_telemetry_gauge_state {
 	u64 asked_ns;		/* when the last call of get_gauge began */
-	u64 asked_busy_ns;	/* the device's total busy time then */
-	u64 answered_ns;	/* when it returned; 0 if @last no longer counts */
+	u64 asked_busy_ns;	/* the device's total busy time at @asked_ns */
+	u64 answered_ns;	/* when get_gauge returned @last, or 0 if @last is invalid */
 	struct drm_telemetry_gauge last;
 };
 

@@ -9,8 +9,9 @@
 #include "drm_telemetry_core.h"
 
 /*
- * Called as an object gains and loses its shmem file. Imports never have one,
- * which tells them apart before &drm_gem_object.import_attach is set.
+ * The GEM core calls these two when it creates and releases an object's shmem file.
+ * An imported object never has such a file. That excludes imports even before
+ * &drm_gem_object.import_attach is set.
  */
 void drm_telemetry_gem_charge(struct drm_gem_object *obj)
 {
@@ -27,12 +28,13 @@ void drm_telemetry_gem_uncharge(struct drm_gem_object *obj)
 /**
  * drm_telemetry_gem_regions - &drm_telemetry_funcs.get_regions for GEM objects
  * @dev: DRM device
- * @regions: the reading to add to
+ * @regions: the reading to add the region to
  *
- * Reports the region "memory": the size of all objects that have been through
- * drm_gem_object_init() and not yet through drm_gem_object_release(), so it
- * suits only drivers that pair the two. That is allocated size, not resident
- * pages. Imported buffers are left to their exporter. The region has no total.
+ * Reports one region, "memory", which has no total size. Its use is the combined
+ * size of all objects that were initialised with drm_gem_object_init() and not yet
+ * released with drm_gem_object_release(), so the driver must pair those two calls.
+ * This is the allocated size, not the size of the resident pages. Imported buffers
+ * are not counted, because they belong to their exporter.
  *
  * Return: 0.
  */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* The messages of Documentation/netlink/specs/drm_telemetry.yaml, and their multicast. */
+/* Builds and multicasts the messages of Documentation/netlink/specs/drm_telemetry.yaml. */
 
 #include <net/genetlink.h>
 #include <net/net_namespace.h>
@@ -7,13 +7,13 @@
 #include "drm_telemetry_message.h"
 #include "drm_telemetry_nl.h"
 
-/* Whether the family is registered. Until then it has no groups to look at. */
+/* True while the family is registered. Its multicast groups exist only during that time. */
 bool drm_telemetry_family_live;
 
 /* The sockets that a notification goes to */
 struct audience {
 	enum drm_telemetry_access access;
-	bool except_privileged;		/* they get a fuller message of their own */
+	bool except_privileged;		/* skip privileged sockets, which get their own copy */
 };
 
 static bool is_privileged(const struct sock *sk)
@@ -136,7 +136,7 @@ static noinline_for_stack int regions_put(struct sk_buff *skb, struct drm_teleme
 	return 0;
 }
 
-/* Sets *@withheld if it leaves out a region because the reader is not @privileged. */
+/* Sets *@withheld if a region was left out because the reader is not @privileged. */
 static int sample_put(struct sk_buff *skb, struct drm_telemetry *tel,
 		      const struct drm_telemetry_sample *sample, bool privileged, bool *withheld)
 {
@@ -163,7 +163,11 @@ int drm_telemetry_sample_fill(struct sk_buff *skb, struct drm_telemetry *tel,
 	bool withheld = false;
 	int err;
 
-	/* Security modules log a failed test for privilege, so make none that is not needed. */
+	/*
+	 * Security modules log failed capability checks. So build the unprivileged
+	 * message first, and check the reader's privilege only if a region was left
+	 * out.
+	 */
 	err = sample_put(skb, tel, sample, false, &withheld);
 	if (err || !withheld || !is_privileged(reader))
 		return err;
@@ -173,7 +177,10 @@ int drm_telemetry_sample_fill(struct sk_buff *skb, struct drm_telemetry *tel,
 	return sample_put(skb, tel, sample, true, &withheld);
 }
 
-/* Netlink keeps one set of groups for all namespaces, and refused sockets count. */
+/*
+ * Netlink tracks group membership across all network namespaces, so asking about
+ * init_net covers them all. Sockets that the access setting refuses count too.
+ */
 bool drm_telemetry_has_listeners(unsigned int group)
 {
 	return READ_ONCE(drm_telemetry_family_live) &&
@@ -188,7 +195,7 @@ static int multicast_filter(struct sock *sk, struct sk_buff *skb, void *data)
 	       (audience->except_privileged && is_privileged(sk));
 }
 
-/* If the allocation failed, set ENOBUFS on the listeners so that they dump again. */
+/* @skb is NULL if its allocation failed. Then set ENOBUFS on the listeners, so they dump again. */
 static void multicast_net(struct net *net, struct sk_buff *skb, unsigned int group,
 			  struct audience audience, gfp_t gfp)
 {
@@ -200,9 +207,9 @@ static void multicast_net(struct net *net, struct sk_buff *skb, unsigned int gro
 }
 
 /*
- * Consumes @skb, which is NULL if it could not be allocated. This is not
- * genlmsg_multicast_allns(), as one full socket with NETLINK_BROADCAST_ERROR
- * makes that give up on the remaining namespaces.
+ * Consumes @skb, which is NULL if it could not be allocated.
+ * genlmsg_multicast_allns() is not used, because it skips the remaining namespaces
+ * as soon as one socket with NETLINK_BROADCAST_ERROR is full.
  */
 static void multicast(struct sk_buff *skb, unsigned int group, struct audience audience)
 {
@@ -221,7 +228,10 @@ static void multicast(struct sk_buff *skb, unsigned int group, struct audience a
 	consume_skb(skb);
 }
 
-/* Returns NULL if nobody listens, or after telling them that a message was lost. */
+/*
+ * Returns NULL if @group has no listeners, or if the allocation failed. In the
+ * second case the listeners get ENOBUFS.
+ */
 static struct sk_buff *notification_new(u8 cmd, unsigned int group, struct audience audience)
 {
 	struct sk_buff *skb;
@@ -238,7 +248,7 @@ static struct sk_buff *notification_new(u8 cmd, unsigned int group, struct audie
 	return skb;
 }
 
-/* @err is that of filling the message in. */
+/* Send @skb, or free it if @err says that building the message failed. */
 static void notification_send(struct sk_buff *skb, int err, unsigned int group,
 			      struct audience audience)
 {
@@ -264,7 +274,10 @@ void drm_telemetry_notify_dev(struct drm_telemetry *tel, u8 cmd, enum drm_teleme
 				  audience);
 }
 
-/* Returns true if a region was withheld, and privileged sockets have yet to get the sample. */
+/*
+ * Returns true if a privileged region was left out. Privileged sockets were then
+ * skipped, and the caller must send them the full sample.
+ */
 static bool sample_send(struct drm_telemetry *tel, const struct drm_telemetry_sample *sample,
 			enum drm_telemetry_access access)
 {
@@ -292,7 +305,7 @@ void drm_telemetry_notify_sample(struct drm_telemetry *tel,
 		sample_send(tel, sample, DRM_TELEMETRY_ACCESS_PERFMON);
 }
 
-/* A change of the access setting while there is no device to send it for */
+/* Announce a change of the access setting when there is no device: the message is empty. */
 void drm_telemetry_notify_access(enum drm_telemetry_access access)
 {
 	struct audience audience = { .access = access };

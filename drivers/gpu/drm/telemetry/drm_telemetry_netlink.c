@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* The requests of Documentation/netlink/specs/drm_telemetry.yaml. */
+/* Handlers for the requests in Documentation/netlink/specs/drm_telemetry.yaml. */
 
 #include <net/genetlink.h>
 
@@ -53,7 +53,7 @@ static int reply_put(struct sk_buff *skb, const struct sk_buff *request,
 	if (!hdr)
 		return -EMSGSIZE;
 
-	/* No lock holds the setting still, so check again once the figures are read. */
+	/* The access setting can change while fill() reads the values, so check it again. */
 	err = fill(skb, tel, NETLINK_CB(request).sk) ?: check_access(request, extack);
 	if (err)
 		genlmsg_cancel(skb, hdr);
@@ -100,7 +100,7 @@ static int get_doit(struct sk_buff *request, struct genl_info *info, int id_attr
 	return err;
 }
 
-/* The cursor is an id, so a device that stays through the dump is never missed. */
+/* The dump resumes from a device id, so it never misses a device that stays registered. */
 static int get_dumpit(struct sk_buff *skb, struct netlink_callback *cb, fill_fn fill)
 {
 	unsigned long id = cb->args[0];
@@ -111,7 +111,7 @@ static int get_dumpit(struct sk_buff *skb, struct netlink_callback *cb, fill_fn 
 	if (err)
 		return err;
 
-	/* Netlink would ignore them, which leaves no room to add a filter. */
+	/* Reject attributes. If they were ignored now, they could not become filters later. */
 	if (nlmsg_attrlen(cb->nlh, GENL_HDRLEN) > 0) {
 		NL_SET_ERR_MSG(cb->extack, "a dump takes no attributes");
 		return -EINVAL;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * How readers find a device and look at it. Any user can get here, at any
- * priority, so nothing in this file takes a lock that the governor, runtime PM,
- * a job or another device's reader waits for.
+ * Device lookup and queries. Any user can run this code, at any scheduling
+ * priority. It must therefore take no lock that the governor, runtime PM, a job or
+ * a reader of another device waits for.
  */
 
 #include <linux/export.h>
@@ -17,15 +17,21 @@
 
 #include "drm_telemetry_query.h"
 
-/* How long a query waits for firmware, before it does without the gauge */
+/* How long a query waits for get_gauge before it replies without a new gauge reading */
 #define GAUGE_TIMEOUT_MS	50
 
-/* A device's id is reserved for as long as it exists, and leads to it while it is registered. */
+/*
+ * Devices by id. An id is reserved for the lifetime of its struct drm_telemetry,
+ * but the entry points to the device only while the device is registered.
+ */
 DEFINE_XARRAY_ALLOC1(drm_telemetry_devices);
 
 struct workqueue_struct *drm_telemetry_wq;
 
-/* Get a reference to the first registered device from *@id to @last, and set *@id to its id. */
+/*
+ * Find the first registered device with an id from *@id to @last, and set *@id to
+ * its id. Returns the device with a reference held, or NULL.
+ */
 struct drm_telemetry *drm_telemetry_find(unsigned long *id, unsigned long last)
 {
 	struct drm_telemetry *tel;
@@ -46,7 +52,7 @@ static void drm_telemetry_free(struct kref *ref)
 {
 	struct drm_telemetry *tel = container_of(ref, struct drm_telemetry, ref);
 
-	/* Whoever has a reference may queue these, even after the device has gone. */
+	/* Any holder of a reference can queue these, even after drm_telemetry_remove(). */
 	cancel_work_sync(&tel->work);
 	cancel_delayed_work_sync(&tel->timer);
 	cancel_delayed_work_sync(&tel->gauge_work);
@@ -66,7 +72,10 @@ void drm_telemetry_put(struct drm_telemetry *tel)
 }
 EXPORT_SYMBOL_FOR_TESTS_ONLY(drm_telemetry_put);
 
-/* Keep the device registered until drm_telemetry_leave(). Returns false if it is not. */
+/*
+ * Make it safe to call the driver: drm_telemetry_remove() waits until the caller
+ * has called drm_telemetry_leave(). Returns false if the device is not registered.
+ */
 bool drm_telemetry_enter(struct drm_telemetry *tel)
 {
 	if (!down_read_trylock(&tel->callback_lock))
@@ -84,7 +93,10 @@ void drm_telemetry_leave(struct drm_telemetry *tel)
 	up_read(&tel->callback_lock);
 }
 
-/* The caller keeps the device registered for as long as it uses the names. */
+/*
+ * The names in @regions belong to the driver. The caller must keep the device
+ * registered for as long as it uses them.
+ */
 void drm_telemetry_get_regions(struct drm_telemetry *tel, struct drm_telemetry_regions *regions)
 {
 	int err;
@@ -105,7 +117,7 @@ void drm_telemetry_get_regions(struct drm_telemetry *tel, struct drm_telemetry_r
 }
 EXPORT_SYMBOL_FOR_TESTS_ONLY(drm_telemetry_get_regions);
 
-/* devfreq tells nobody of a new polling interval, so look each time. */
+/* devfreq has no notifier for a change of its polling interval, so read it on every call. */
 u64 drm_telemetry_period(struct drm_telemetry *tel)
 {
 	const unsigned int *polling_ms;
@@ -130,14 +142,17 @@ void drm_telemetry_get_info(struct drm_telemetry *tel, struct drm_telemetry_info
 		*info = tel->published.info;
 	} while (read_seqretry(&tel->published.lock, seq));
 
-	/* The worker tells the listeners. */
+	/* If the period has changed, have the worker send dev-change-ntf. */
 	if (info->period_ns != period_ns)
 		queue_work(drm_telemetry_wq, &tel->work);
 	info->period_ns = period_ns;
 }
 EXPORT_SYMBOL_FOR_TESTS_ONLY(drm_telemetry_get_info);
 
-/* Have the gauge read if that is due. Any context. Returns false if there is no gauge. */
+/*
+ * Queue the gauge worker, which reads the gauge if a reading is due. Callable from
+ * any context. Returns false if the device has no gauge.
+ */
 bool drm_telemetry_kick_gauge(struct drm_telemetry *tel)
 {
 	if (!test_bit(DRM_TELEMETRY_HAS_GAUGE, &tel->flags))
@@ -157,7 +172,11 @@ static void drm_telemetry_await_gauge(struct drm_telemetry *tel)
 				   msecs_to_jiffies(GAUGE_TIMEOUT_MS));
 }
 
-/* Get the last window, and return whether it is fresh. *@at_ns is when it was the latest. */
+/*
+ * Copy the published window to @sample. Returns true if the copy can answer a
+ * query, or false if the worker has to run first. *@at_ns is set to the latest time
+ * at which the copy is known to have been the most recent window.
+ */
 static bool drm_telemetry_peek(struct drm_telemetry *tel, struct drm_telemetry_sample *sample,
 			       u64 *at_ns)
 {
@@ -178,9 +197,10 @@ static bool drm_telemetry_peek(struct drm_telemetry *tel, struct drm_telemetry_s
 }
 
 /*
- * Get the last window, or the sleep so far. If that window is overdue or still
- * waits to be sent, the worker ends and sends it first. Returns false if the
- * device has been unregistered.
+ * Get the last completed window, or for a suspended device the time since the
+ * suspend. If the open window is overdue, or the last one has not been sent yet,
+ * wait for the worker to end and send it first. Returns false if the device has
+ * been unregistered.
  */
 bool drm_telemetry_get_sample(struct drm_telemetry *tel, struct drm_telemetry_sample *sample)
 {

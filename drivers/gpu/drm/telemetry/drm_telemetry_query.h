@@ -16,6 +16,7 @@
 #include "drm_telemetry_tracker.h"
 #include "drm_telemetry_window.h"
 
+/* How many suspends and resumes can wait for drm_telemetry_catch_up() */
 #define DRM_TELEMETRY_POWER_QUEUE	16
 
 /* The attributes of a device that can change. An unknown frequency is 0. */
@@ -38,11 +39,12 @@ enum {
 };
 
 /*
- * One device. It can outlive its &drm_device, so @dev and @funcs are for use only
- * while it is registered: under @lock, or after drm_telemetry_enter().
+ * The core's state for one device. It can outlive its &drm_device, so use @dev and
+ * @funcs only while the device is registered: check @registered under @lock, or
+ * call drm_telemetry_enter().
  *
- * Lock order: @send_lock, then @callback_lock or @lock, then the driver's.
- * devfreq->lock comes before @lock. No lock is shared between devices.
+ * The lock order is @send_lock, then @callback_lock or @lock, then the driver's
+ * locks. devfreq->lock is taken before @lock. No lock is shared between devices.
  */
 struct drm_telemetry {
 	struct kref ref;
@@ -52,7 +54,7 @@ struct drm_telemetry {
 	unsigned long flags;
 
 	u32 id;
-	int primary_minor, render_minor, accel_minor;	/* or negative */
+	int primary_minor, render_minor, accel_minor;	/* -1 if there is no such node */
 	const char *bus_id;
 	char driver[64];
 
@@ -61,19 +63,22 @@ struct drm_telemetry {
 	struct drm_telemetry_tracker tracker;
 	struct drm_telemetry_files *files;
 
-	/* Either ends the window if that is due, and sends what is latched. */
+	/* Both run drm_telemetry_flush(): end the window if due, and send what is pending. */
 	struct work_struct work;
 	struct delayed_work timer;
-	/* Reads the gauge if that is due, then counts a run and wakes the queries. */
+	/* Reads the gauge if due, then increments @gauge_runs and wakes @gauge_wait. */
 	struct delayed_work gauge_work;
 	atomic_t gauge_runs;
 	wait_queue_head_t gauge_wait;
 	/* Keeps the device's notifications in order. */
 	struct mutex send_lock;
-	/* Read-held across get_regions and get_resets. Write-locked to wait for them. */
+	/* Held for reading around get_regions and get_resets, and for writing to wait for them. */
 	struct rw_semaphore callback_lock;
 
-	/* For this group. Never held across an allocation: jobs wait for it. */
+	/*
+	 * Protects the fields from here to @window. Never allocate memory while
+	 * holding it, because job submission can wait for it.
+	 */
 	struct mutex lock;
 	bool registered;
 	bool info_unsent;
@@ -84,17 +89,17 @@ struct drm_telemetry {
 	struct drm_telemetry_gauge_state gauge;
 	struct drm_telemetry_window window;
 
-	/* What queries read, so that they need not take @lock */
+	/* A copy of the state for queries, so that they do not have to take @lock */
 	struct {
-		seqlock_t lock;			/* taken from interrupts */
+		seqlock_t lock;			/* also taken in interrupt context */
 		struct drm_telemetry_info info;
-		/* The last window that no other can be merged into any more */
+		/* The last window that is final: no later window can be merged into it */
 		struct drm_telemetry_sample sample;
-		u64 at_ns;			/* when it was last the latest */
-		u64 fresh_until_ns;		/* after which a query needs the worker */
+		u64 at_ns;			/* when @sample was last known to be current */
+		u64 fresh_until_ns;		/* after this, a query must run the worker */
 
-		/* Suspends and resumes, by turns, that have yet to end a window */
-		bool suspended;			/* after the last of them */
+		/* The queue of alternating suspends and resumes not yet applied to @window */
+		bool suspended;			/* the state after the last queued change */
 		unsigned int num_changes;
 		u64 changes_ns[DRM_TELEMETRY_POWER_QUEUE];
 	} published;

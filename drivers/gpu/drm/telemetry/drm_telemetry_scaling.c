@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Tells the core a devfreq device's clock, range, limit and polling interval. */
+/* Reports a devfreq device's frequency, range, limit and polling interval to the core. */
 
 #include <linux/cleanup.h>
 #include <linux/clk.h>
@@ -9,7 +9,7 @@
 #include "drm_telemetry_core.h"
 #include "drm_telemetry_scaling.h"
 
-/* The rate that the clock would have under the OPP @opp_hz */
+/* The rate that the clock would run at if devfreq requested @opp_hz */
 static unsigned long scaling_round(const struct drm_telemetry_scaling *link, unsigned long opp_hz)
 {
 	long hz = clk_round_rate(link->clk, opp_hz);
@@ -17,7 +17,7 @@ static unsigned long scaling_round(const struct drm_telemetry_scaling *link, uns
 	return hz > 0 ? hz : opp_hz;
 }
 
-/* The rate that it has, now that devfreq has asked for @opp_hz */
+/* The clock's actual rate, after devfreq has requested @opp_hz */
 static unsigned long scaling_rate(const struct drm_telemetry_scaling *link, unsigned long opp_hz)
 {
 	const struct devfreq *devfreq = link->devfreq;
@@ -36,7 +36,11 @@ static void scaling_update(struct drm_telemetry_scaling *link, unsigned long opp
 
 	devfreq_get_freq_range(link->devfreq, &floor_hz, &limit_hz);
 
-	/* Rounding can change with a parent's rate, which must not look like throttling. */
+	/*
+	 * The result of rounding can change with a parent clock's rate. If the top
+	 * OPP is allowed, report exactly max_hz, so that such a change does not
+	 * look like throttling.
+	 */
 	if (limit_hz < link->top_opp_hz)
 		limit_hz = min(scaling_round(link, limit_hz), link->max_hz);
 	else
@@ -47,8 +51,9 @@ static void scaling_update(struct drm_telemetry_scaling *link, unsigned long opp
 }
 
 /*
- * devfreq calls this under its lock after each decision, even one that changes
- * nothing. A new limit forces a decision under every governor.
+ * devfreq calls this with &devfreq.lock held each time it sets a target frequency,
+ * even an unchanged one. That also covers changes of the limit, because devfreq
+ * sets a target after each of them, whichever governor is in use.
  */
 static int scaling_notify(struct notifier_block *nb, unsigned long stage, void *data)
 {
@@ -64,7 +69,7 @@ static int scaling_notify(struct notifier_block *nb, unsigned long stage, void *
 int drm_telemetry_scaling_attach(struct drm_telemetry_scaling *link, struct drm_telemetry *tel,
 				 struct devfreq *devfreq, struct clk *clk)
 {
-	/* The table is sorted, but in either direction. */
+	/* The table is sorted, in either ascending or descending order. */
 	unsigned long first_hz = devfreq->freq_table[0];
 	unsigned long last_hz = devfreq->freq_table[devfreq->max_state - 1];
 	int ret;

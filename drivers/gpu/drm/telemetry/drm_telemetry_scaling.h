@@ -15,7 +15,7 @@ struct drm_telemetry_scaling {
 	struct clk *clk;		/* or NULL */
 	struct notifier_block nb;
 	unsigned long top_opp_hz;
-	unsigned long max_hz;		/* what the clock makes of that */
+	unsigned long max_hz;		/* @top_opp_hz as rounded by @clk */
 };
 
 int drm_telemetry_scaling_attach(struct drm_telemetry_scaling *link, struct drm_telemetry *tel,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Busy time, for the device and for its engines, from marks of where work begins and ends. */
+/* The busy tracker: adds up device and engine busy time from the starts and ends of work. */
 
 #include <linux/cleanup.h>
 #include <linux/err.h>
@@ -16,13 +16,14 @@ static u64 meter_total(const struct drm_telemetry_tracker *t, const struct drm_t
 {
 	lockdep_assert_held(&t->lock);
 
-	/* Callers read the clock before they take the lock, so they can be overtaken. */
+	/* Callers read the time before they take the lock, so @at_ns can predate since_ns. */
 	if (t->asleep || at_ns < m->since_ns)
 		return m->total_ns;
 
 	return m->total_ns + (at_ns - m->since_ns) * min(m->active, m->capacity);
 }
 
+/* Add the time up to @at_ns to the total. Call this before changing the rate of counting. */
 static void meter_settle(const struct drm_telemetry_tracker *t, struct drm_telemetry_meter *m,
 			 u64 at_ns)
 {
@@ -56,7 +57,10 @@ void drm_telemetry_tracker_fini(struct drm_telemetry_tracker *t)
 		kfree(engine);
 }
 
-/* The engine @name. If there is none, *@new becomes it, and is set to NULL. */
+/*
+ * Find the engine called @name. If there is none, add the preallocated *@new to the
+ * list, and set *@new to NULL so that the caller does not free it.
+ */
 static struct drm_telemetry_engine *tracker_find_or_add(struct drm_telemetry_tracker *t,
 							const char *name,
 							struct drm_telemetry_engine **new)
@@ -84,7 +88,7 @@ static struct drm_telemetry_engine *tracker_find_or_add(struct drm_telemetry_tra
 	return engine;
 }
 
-/* Find the engine @name, or make it. Returns an ERR_PTR() if it cannot be had. */
+/* Find or create the engine called @name. Returns an ERR_PTR() on failure. */
 struct drm_telemetry_engine *drm_telemetry_tracker_engine(struct drm_telemetry_tracker *t,
 							  const char *name, u32 capacity,
 							  gfp_t gfp)
@@ -109,7 +113,10 @@ struct drm_telemetry_engine *drm_telemetry_tracker_engine(struct drm_telemetry_t
 	return engine;
 }
 
-/* One unit of work began or ended at @at_ns: on @engine, or if that is NULL on none. */
+/*
+ * Record that one unit of work began or ended at @at_ns. @engine is NULL for work
+ * that counts only towards the device.
+ */
 void drm_telemetry_tracker_mark(struct drm_telemetry_tracker *t,
 				struct drm_telemetry_engine *engine, bool begin, u64 at_ns)
 {
@@ -158,7 +165,11 @@ void drm_telemetry_tracker_set_level(struct drm_telemetry_tracker *t, bool busy)
 	spin_unlock_irqrestore(&t->lock, flags);
 }
 
-/* Nothing is gained during a sleep. Marked work outlasts it, but the level does not. */
+/*
+ * Stop or restart counting busy time at a suspend or resume. The counts of active
+ * work are kept across a suspend, but the state from drm_telemetry_busy_set() is
+ * reset to idle.
+ */
 void drm_telemetry_tracker_set_asleep(struct drm_telemetry_tracker *t, bool asleep, u64 at_ns)
 {
 	struct drm_telemetry_engine *engine;
@@ -192,7 +203,7 @@ void drm_telemetry_tracker_mark_unseen(struct drm_telemetry_tracker *t, bool beg
 	spin_unlock_irqrestore(&t->lock, flags);
 }
 
-/* When the latest unseen work began, or 0 if there is none now */
+/* Returns when unseen work last began, or 0 if there is no unseen work now. */
 u64 drm_telemetry_tracker_unseen_since(struct drm_telemetry_tracker *t)
 {
 	unsigned long flags;
@@ -205,7 +216,10 @@ u64 drm_telemetry_tracker_unseen_since(struct drm_telemetry_tracker *t)
 	return since_ns;
 }
 
-/* Tell @load if there has been unseen work since the last call, and return for how long. */
+/*
+ * Set @load->unseen if there has been unseen work since the previous call. Returns
+ * how long that work existed since then, not counting time spent suspended.
+ */
 u64 drm_telemetry_tracker_take_unseen(struct drm_telemetry_tracker *t,
 				      struct drm_telemetry_load *load)
 {

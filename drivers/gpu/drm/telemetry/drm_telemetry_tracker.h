@@ -8,7 +8,7 @@
 
 #include <drm/drm_telemetry_types.h>
 
-/* Gains min(active, capacity) nanoseconds in each nanosecond awake */
+/* While the device is awake, @total_ns grows by min(@active, @capacity) ns per ns. */
 struct drm_telemetry_meter {
 	u32 capacity;
 	u32 active;
@@ -20,17 +20,17 @@ struct drm_telemetry_engine {
 	struct drm_telemetry_tracker *tracker;
 	struct list_head node;
 	struct drm_telemetry_meter meter;
-	bool on_cpu;		/* its work is no load for the device; set before any mark */
+	bool on_cpu;		/* not part of the device's load; set before any work begins */
 	char name[DRM_TELEMETRY_MAX_NAME + 1];
 };
 
 struct drm_telemetry_tracker {
-	spinlock_t lock;	/* for the rest, and the engines; taken from interrupts */
+	spinlock_t lock;	/* protects all fields and the engines; IRQ-safe */
 	bool asleep;
-	bool level;		/* counts as one of device.active */
-	bool had_unseen;	/* at some time since the last reading */
+	bool level;		/* drm_telemetry_busy_set() state; adds 1 to device.active */
+	bool had_unseen;	/* there has been unseen work since the last reading */
 	u64 unseen_since_ns;	/* when the latest unseen work began */
-	struct drm_telemetry_meter unseen;	/* its total is that since the last reading */
+	struct drm_telemetry_meter unseen;	/* its total restarts at each reading */
 	struct drm_telemetry_meter device;
 	struct list_head engines;
 };
@@ -41,7 +41,7 @@ struct drm_telemetry_engine *drm_telemetry_tracker_engine(struct drm_telemetry_t
 							  const char *name, u32 capacity,
 							  gfp_t gfp);
 
-/* These work in any context. */
+/* These can be called from any context. */
 void drm_telemetry_tracker_mark(struct drm_telemetry_tracker *t,
 				struct drm_telemetry_engine *engine, bool begin, u64 at_ns);
 void drm_telemetry_tracker_set_capacity(struct drm_telemetry_engine *engine, u32 capacity);

@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The steps of each change to a device, all under its lock: catch up with its power
- * state, apply the event to its window, then commit that for queries and workers.
+ * Every change to a device's state takes three steps, all under
+ * &drm_telemetry.lock:
+ *
+ * 1. drm_telemetry_catch_up() applies the queued suspends and resumes.
+ * 2. drm_telemetry_apply() reads the load and applies the event to the window.
+ * 3. drm_telemetry_commit() publishes the result to queries and schedules workers.
  */
 
 #include <linux/jiffies.h>
@@ -14,7 +18,7 @@
 #include "drm_telemetry_nl.h"
 #include "drm_telemetry_update.h"
 
-/* How often the timer looks whether a long polling interval has been changed */
+/* With devfreq, the timer fires at least this often, to notice a new polling interval. */
 #define INTERVAL_CHECK_NS	NSEC_PER_SEC
 
 static void drm_telemetry_call_get_load(struct drm_telemetry *tel, struct drm_telemetry_load *load)
@@ -46,7 +50,11 @@ void drm_telemetry_read_load(struct drm_telemetry *tel, u64 now_ns,
 		unseen_ns = drm_telemetry_tracker_take_unseen(&tel->tracker, load);
 	}
 
-	/* A sleep is idle whatever queues exist, and outdates the gauge's last reading. */
+	/*
+	 * This reading is for a resume. Time spent suspended is idle even if a user
+	 * queue exists, and the gauge reading from before the suspend is out of
+	 * date.
+	 */
 	if (tel->window.suspended) {
 		load->unseen = false;
 		tel->gauge.answered_ns = 0;
@@ -87,9 +95,9 @@ static void drm_telemetry_update_period(struct drm_telemetry *tel)
 }
 
 /*
- * Take the oldest change of power state from the queue, and set *@at_ns to its
- * time. If there is none, return false with the present time, which is then
- * before that of any change to come.
+ * Dequeue the oldest suspend or resume, set *@at_ns to its time and return true. If
+ * the queue is empty, set *@at_ns to the current time and return false. That time
+ * is read under the queue's lock, so no change queued later can predate it.
  */
 static bool drm_telemetry_next_change(struct drm_telemetry *tel, u64 *at_ns)
 {
@@ -107,7 +115,7 @@ static bool drm_telemetry_next_change(struct drm_telemetry *tel, u64 *at_ns)
 	return any;
 }
 
-/* End a window at each queued suspend and resume, and return the present time. */
+/* End a window at each queued suspend and resume. Returns the current time. */
 u64 drm_telemetry_catch_up(struct drm_telemetry *tel)
 {
 	u64 at_ns;
@@ -121,7 +129,7 @@ u64 drm_telemetry_catch_up(struct drm_telemetry *tel)
 
 		drm_telemetry_apply(tel, suspend ? DRM_TELEMETRY_SUSPEND : DRM_TELEMETRY_RESUME,
 				    at_ns);
-		/* There are no events while the device is not registered. */
+		/* Track the state even while unregistered, when the call above does nothing. */
 		tel->window.suspended = suspend;
 	}
 
@@ -129,8 +137,9 @@ u64 drm_telemetry_catch_up(struct drm_telemetry *tel)
 }
 
 /*
- * Let queries see the last window, unless it still waits for its send: the next
- * could be merged into it, and nobody may see a window change.
+ * Publish the last window to queries, unless it is still waiting to be sent. Until
+ * then the next window could be merged into it, and readers must never see two
+ * different versions of one window.
  */
 void drm_telemetry_publish(struct drm_telemetry *tel, u64 now_ns)
 {
@@ -153,7 +162,7 @@ void drm_telemetry_publish(struct drm_telemetry *tel, u64 now_ns)
 	write_sequnlock_irqrestore(&tel->published.lock, flags);
 }
 
-/* Start the worker or the timer if the device's state calls for it. */
+/* Queue the worker if there is something to send. Otherwise set the timer, if it is needed. */
 static void drm_telemetry_schedule(struct drm_telemetry *tel)
 {
 	struct drm_telemetry_window *w = &tel->window;
@@ -170,7 +179,7 @@ static void drm_telemetry_schedule(struct drm_telemetry *tel)
 		return;
 	}
 
-	/* To cancel here could undo the start that a new listener has just caused. */
+	/* Do not cancel the timer here: it may just have been started for a new listener. */
 	if (!drm_telemetry_has_listeners(DRM_TELEMETRY_NLGRP_SAMPLE))
 		return;
 
@@ -185,7 +194,11 @@ static void drm_telemetry_schedule(struct drm_telemetry *tel)
 	mod_delayed_work(drm_telemetry_wq, &tel->timer, delay);
 }
 
-/* Asking firmware may cost power, so an idle device is not asked. */
+/*
+ * Returns true if the device has been busy since the gauge was last read, or if its
+ * busy time is unknown. An idle device's gauge is not read, because asking firmware
+ * may cost power.
+ */
 bool drm_telemetry_worked_since_gauge(struct drm_telemetry *tel)
 {
 	const struct drm_telemetry_account *device = &tel->window.device;
@@ -214,14 +227,17 @@ static void drm_telemetry_schedule_gauge(struct drm_telemetry *tel, u64 now_ns)
 
 	delay = due_ns > now_ns ? nsecs_to_jiffies(due_ns - now_ns) + 1 : 0;
 
-	/* The slow rate must not put off a reading that a query has just asked for. */
+	/*
+	 * With no listener, leave pending work alone: the long interval must not
+	 * postpone a reading that a query has just requested.
+	 */
 	if (watched)
 		mod_delayed_work(drm_telemetry_wq, &tel->gauge_work, delay);
 	else
 		queue_delayed_work(drm_telemetry_wq, &tel->gauge_work, delay);
 }
 
-/* The last step of each change to a device, which drm_telemetry_catch_up() began at @now_ns */
+/* Finish a change to the device. @now_ns is the time that drm_telemetry_catch_up() returned. */
 void drm_telemetry_commit(struct drm_telemetry *tel, u64 now_ns)
 {
 	lockdep_assert_held(&tel->lock);

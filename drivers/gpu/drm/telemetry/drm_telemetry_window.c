@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The window rules of Documentation/gpu/drm-telemetry.rst as arithmetic: no
- * clock, lock or device. For each event the caller asks whether it is wanted,
- * and if so takes a reading of the load and applies it.
+ * The window rules of Documentation/gpu/drm-telemetry.rst as pure arithmetic. This
+ * file reads no clock, takes no lock and touches no device. For each event, the
+ * caller first asks drm_telemetry_window_wants(). If that returns true, the caller
+ * reads the load and passes it to drm_telemetry_window_apply().
  */
 
 #include <linux/bits.h>
@@ -18,8 +19,9 @@
 #include "drm_telemetry_window.h"
 
 /*
- * devfreq polls on jiffies from a workqueue, so a window of a few milliseconds
- * is often more than a period late. It is not given up for lost before this.
+ * devfreq polls from a workqueue with jiffy resolution, so with a period of a few
+ * milliseconds its poll is often more than a period late. Allow the poll to be at
+ * least this late before concluding that the governor has stopped polling.
  */
 #define GOVERNOR_MIN_SLACK_NS	(50 * NSEC_PER_MSEC)
 
@@ -31,7 +33,7 @@ static void account_init(struct drm_telemetry_account *a, u32 capacity)
 	a->end_total_ns = DRM_TELEMETRY_UNKNOWN;
 }
 
-/* Returns the busy time that the driver's figure adds. */
+/* Process the driver's counter value, which may be unknown. Returns the busy time added. */
 static u64 account_update(const struct drm_telemetry_window *w, struct drm_telemetry_account *a,
 			  u64 raw_ns, u64 now_ns)
 {
@@ -45,7 +47,10 @@ static u64 account_update(const struct drm_telemetry_window *w, struct drm_telem
 	return drm_telemetry_counter_update(&a->counter, raw_ns, now_ns, w->period_ns);
 }
 
-/* With @missed, the window had work that this account knows nothing of. */
+/*
+ * Record the totals at the end of a window. @missed means that the window had work
+ * that this account did not count, which makes its busy time unknown.
+ */
 static void account_close(const struct drm_telemetry_window *w, struct drm_telemetry_account *a,
 			  bool missed)
 {
@@ -71,7 +76,7 @@ static void account_get(const struct drm_telemetry_account *a,
 		busy->window_ns = a->end_total_ns - a->start_total_ns;
 }
 
-/* The slot of the engine @name, which is new if need be; or -ENOSPC */
+/* Returns the index of the engine called @name, adding the engine if it is new, or -ENOSPC. */
 static int window_find_engine(struct drm_telemetry_window *w, const char *name, u32 capacity)
 {
 	struct drm_telemetry_account *a;
@@ -89,7 +94,7 @@ static int window_find_engine(struct drm_telemetry_window *w, const char *name, 
 		account_init(a, capacity);
 		w->num_engines++;
 	} else if (a->counter.capacity != capacity) {
-		/* The total goes on, but this window has no one capacity to be held to. */
+		/* Keep the total, but a window with two capacities has no meaningful load. */
 		a->counter.capacity = capacity;
 		a->start_total_ns = DRM_TELEMETRY_UNKNOWN;
 		a->end_total_ns = DRM_TELEMETRY_UNKNOWN;
@@ -98,7 +103,7 @@ static int window_find_engine(struct drm_telemetry_window *w, const char *name, 
 	return i;
 }
 
-/* Returns the busy time that the device gains. */
+/* Returns the busy time added to the device's total, from its counter or from the gauge. */
 static u64 window_account_device(struct drm_telemetry_window *w,
 				 const struct drm_telemetry_load *load)
 {
@@ -111,7 +116,7 @@ static u64 window_account_device(struct drm_telemetry_window *w,
 		return counted_ns;
 	}
 
-	/* The gauge sees the counted work too, so take the larger and not the sum. */
+	/* The gauge's percentage includes the counted work, so take the larger, not the sum. */
 	gain_ns = max(counted_ns, min(load->sampled_ns, span_ns));
 	w->device.counter.total_ns += gain_ns - counted_ns;
 	w->sampled = true;
@@ -143,6 +148,7 @@ static void window_account(struct drm_telemetry_window *w, struct drm_telemetry_
 			account_update(w, &w->engines[i], DRM_TELEMETRY_UNKNOWN, load->now_ns);
 }
 
+/* Returns true if unseen work may have run on the engine called @name in the open window. */
 static bool window_misses_engine(const struct drm_telemetry_window *w, const char *name)
 {
 	if (w->unseen)
@@ -192,7 +198,10 @@ static void window_close(struct drm_telemetry_window *w, const struct drm_teleme
 		w->end_cycles = DRM_TELEMETRY_UNKNOWN;
 }
 
-/* Begin the first window. The period, and what is known of the device, stay. */
+/*
+ * Begin the first window. This resets all totals, but keeps the period, the power
+ * state, the driver's settings and the engines' names and capacities.
+ */
 void drm_telemetry_window_start(struct drm_telemetry_window *w, struct drm_telemetry_load *load)
 {
 	unsigned int i;
@@ -214,6 +223,7 @@ void drm_telemetry_window_start(struct drm_telemetry_window *w, struct drm_telem
 }
 EXPORT_SYMBOL_FOR_TESTS_ONLY(drm_telemetry_window_start);
 
+/* The time after which the open window is overdue: normally two periods after its start */
 static u64 window_overdue(const struct drm_telemetry_window *w)
 {
 	u64 slack = w->period_ns;
@@ -225,8 +235,9 @@ static u64 window_overdue(const struct drm_telemetry_window *w)
 }
 
 /*
- * When the timer ends the open window. One that ran a period behind the last
- * devfreq window would race the next and double it.
+ * Returns when the timer should end the open window. Under a polling governor the
+ * timer waits until the window is overdue. If it fired after just one period, it
+ * would race with the governor's next poll, and both would end a window.
  */
 u64 drm_telemetry_window_deadline(const struct drm_telemetry_window *w)
 {
@@ -234,7 +245,7 @@ u64 drm_telemetry_window_deadline(const struct drm_telemetry_window *w)
 }
 EXPORT_SYMBOL_FOR_TESTS_ONLY(drm_telemetry_window_deadline);
 
-/* Until when the last window answers a query */
+/* Returns the time until which a query can be answered with the last completed window. */
 u64 drm_telemetry_window_fresh_until(const struct drm_telemetry_window *w)
 {
 	if (w->suspended)
@@ -243,6 +254,7 @@ u64 drm_telemetry_window_fresh_until(const struct drm_telemetry_window *w)
 	return w->seq ? window_overdue(w) : 0;
 }
 
+/* Returns true if the caller should read the load and apply @event. */
 bool drm_telemetry_window_wants(const struct drm_telemetry_window *w,
 				enum drm_telemetry_event event, u64 now_ns)
 {
@@ -261,8 +273,10 @@ bool drm_telemetry_window_wants(const struct drm_telemetry_window *w,
 EXPORT_SYMBOL_FOR_TESTS_ONLY(drm_telemetry_window_wants);
 
 /*
- * With @send, later windows merge into this one until it has been taken. An
- * engine for which there is no slot marks @load as having dropped one.
+ * Add the reading @load to the totals, and end the open window unless @event is
+ * DRM_TELEMETRY_FREQ. @send means that the window is to be sent to listeners: later
+ * windows are then merged into it until drm_telemetry_window_take() is called. Sets
+ * @load->dropped if there was no room for one of its engines.
  */
 void drm_telemetry_window_apply(struct drm_telemetry_window *w,
 				enum drm_telemetry_event event,
@@ -285,7 +299,10 @@ void drm_telemetry_window_apply(struct drm_telemetry_window *w,
 }
 EXPORT_SYMBOL_FOR_TESTS_ONLY(drm_telemetry_window_apply);
 
-/* Get the last window. Returns true if it falls to the caller to send it. */
+/*
+ * Copy the last completed window to @sample. Returns true if the window was waiting
+ * to be sent, in which case the caller must send it.
+ */
 bool drm_telemetry_window_take(struct drm_telemetry_window *w,
 			       struct drm_telemetry_sample *sample)
 {
@@ -314,7 +331,10 @@ bool drm_telemetry_window_take(struct drm_telemetry_window *w,
 }
 EXPORT_SYMBOL_FOR_TESTS_ONLY(drm_telemetry_window_take);
 
-/* Turn the window that a suspend ended into the sleep that has followed it. */
+/*
+ * @sample holds the window that ended at a suspend. Change it to describe the time
+ * from that suspend to @now_ns instead.
+ */
 void drm_telemetry_sample_sleep(struct drm_telemetry_sample *sample, u64 now_ns)
 {
 	unsigned int i;
@@ -324,7 +344,7 @@ void drm_telemetry_sample_sleep(struct drm_telemetry_sample *sample, u64 now_ns)
 	sample->suspended_ns += sample->window_ns;
 	sample->freq_hz = 0;
 
-	/* A sleep is idle even if unseen work came before it, and left no totals. */
+	/* Time spent suspended is idle, even if earlier unseen work left the totals unknown. */
 	if (sample->device.total_ns != DRM_TELEMETRY_UNKNOWN ||
 	    (sample->busy_source && !sample->num_engines))
 		sample->device.window_ns = 0;

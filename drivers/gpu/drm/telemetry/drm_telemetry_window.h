@@ -9,34 +9,34 @@
 
 enum drm_telemetry_event {
 	DRM_TELEMETRY_GOVERNOR,		/* a devfreq window ended */
-	DRM_TELEMETRY_TIMER,		/* somebody listens, and time has passed */
+	DRM_TELEMETRY_TIMER,		/* there is a listener, so end the window if due */
 	DRM_TELEMETRY_QUERY,
 	DRM_TELEMETRY_SUSPEND,
 	DRM_TELEMETRY_RESUME,
-	DRM_TELEMETRY_FREQ,		/* the clock or the gauge changed; ends no window */
+	DRM_TELEMETRY_FREQ,		/* new frequency or gauge reading; ends no window */
 };
 
 /* The busy time of the device or of one engine */
 struct drm_telemetry_account {
-	/* An engine keeps its slot and its name for as long as the window exists. */
+	/* An engine keeps its slot and name for the lifetime of struct drm_telemetry_window. */
 	char name[DRM_TELEMETRY_MAX_NAME + 1];
 	struct drm_telemetry_counter counter;
-	bool known;		/* the latest reading had it */
-	u64 start_total_ns;	/* the total at each end of the last window, */
-	u64 end_total_ns;	/* or unknown */
+	bool known;		/* the latest reading included this busy time */
+	u64 start_total_ns;	/* the total at the start of the last window, or unknown */
+	u64 end_total_ns;	/* the total at the end of the last window, or unknown */
 };
 
-/* The last completed window, and what has been counted since it ended */
+/* The last completed window, and what has been counted since then in the open window */
 struct drm_telemetry_window {
 	u64 period_ns;
 	bool governed;		/* devfreq is expected to end the next window */
-	bool still_asleep;	/* the counters stand still during a sleep */
-	bool freq_sampled;	/* these two are the driver's: see &drm_telemetry_funcs */
+	bool still_asleep;	/* the counters do not run while the device is suspended */
+	bool freq_sampled;	/* this and @unseen_engines come from &drm_telemetry_funcs */
 	const char *const *unseen_engines;
 	bool suspended;
 	bool unseen;		/* the open window has work that nothing measured */
-	bool sampled;		/* it has work that only the gauge measured */
-	bool unsent;		/* the last window waits for its send */
+	bool sampled;		/* the open window has work that only the gauge measured */
+	bool unsent;		/* the last window is waiting to be sent */
 
 	u64 seq;		/* 0 until a window has ended */
 	u64 start_ns;
@@ -61,7 +61,7 @@ struct drm_telemetry_busy_time {
 	u64 total_ns;
 };
 
-/* Unknown is DRM_TELEMETRY_UNKNOWN for times and cycles, 0 for the rest. */
+/* An unknown time or cycle count is DRM_TELEMETRY_UNKNOWN. Any other unknown value is 0. */
 struct drm_telemetry_sample {
 	u64 seq;
 	u64 timestamp_ns;
