@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Clients, and their fdinfo. There is no way to submit a job: the files that
- * are open for writing share the busy time of the schedule evenly.
+ * DRM clients and their fdinfo. Clients cannot submit jobs. Instead, the simulated
+ * busy time is divided evenly among the files that are open for writing.
  */
 
 #include <linux/cleanup.h>
@@ -21,6 +21,7 @@ struct sim_client {
 	u64 first_share_ns[SIM_QUEUES];
 };
 
+/* Divide the busy time since the last call evenly among the current clients. */
 static void sim_share_out(struct sim_device *sim)
 {
 	u64 now_ns = ktime_get_ns();
@@ -37,7 +38,7 @@ static void sim_share_out(struct sim_device *sim)
 	}
 }
 
-/* &drm_driver.open comes too early to see the file's mode. */
+/* Wrap the file's open, because &drm_driver.open runs too early to see the file's mode. */
 static int sim_open(struct inode *inode, struct file *filp)
 {
 	struct sim_client *client __free(kfree) = kzalloc(sizeof(*client), GFP_KERNEL);
@@ -127,7 +128,7 @@ static void sim_show_fdinfo(struct seq_file *m, struct file *filp)
 	struct drm_file *file = filp->private_data;
 	struct drm_device *drm = file->minor->dev;
 
-	/* configfs may be changing it, and either value will do. */
+	/* This can race with a write in configfs. Either the old or the new value is fine. */
 	if (!data_race(to_sim(drm)->config.fdinfo) || drm_dev_is_unplugged(drm))
 		return;
 
@@ -147,7 +148,10 @@ const struct file_operations sim_fops = {
 	.fop_flags = FOP_UNSIGNED_OFFSET,
 };
 
-/* As in panfrost and panthor, where engine time costs enough to be optional */
+/*
+ * Mimics the profiling file of panfrost and panthor, where measuring engine time is
+ * costly enough to be optional.
+ */
 static ssize_t profiling_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
 	struct sim_device *sim = dev_get_drvdata(dev);

@@ -9,7 +9,7 @@
 
 struct platform_device;
 
-/* Both are past what the core takes, so that its limits can be tested. */
+/* Both exceed the core's limits, so that those limits can be tested. */
 #define SIM_MAX_ENTRIES	24
 #define SIM_NAME_SIZE	48
 
@@ -44,7 +44,7 @@ struct sim_region {
 	s64 privileged;
 };
 
-/* All that describes a device. A plugged-in device works from its own copy. */
+/* The complete configuration of a device. An enabled device has its own copy. */
 struct sim_config {
 	char driver_name[SIM_NAME_SIZE];
 	enum sim_source source;

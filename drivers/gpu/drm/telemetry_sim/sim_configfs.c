@@ -14,7 +14,7 @@
 
 #include "sim_config.h"
 
-/* These keep the products in the schedule's arithmetic within 64 bits. */
+/* These limits keep the multiplications in sim_schedule.c from overflowing 64 bits. */
 #define MAX_TIME_US	(3600LL * USEC_PER_SEC)
 #define MAX_CYCLES	(3600LL * NSEC_PER_SEC)
 #define MAX_CAPACITY	64
@@ -26,7 +26,7 @@ struct device_item {
 	struct config_group regions;
 	int index;
 
-	struct mutex lock;	/* for all below */
+	struct mutex lock;	/* protects the fields below */
 	struct sim_config config;
 	struct platform_device *pdev;
 };
@@ -76,7 +76,7 @@ static struct entry_item *to_entry(struct config_item *item)
 
 enum when { ANY_TIME, WHILE_DISABLED };
 
-/* Change one setting, and pass it on to the device if that is plugged in. */
+/* Change one setting. If the device is enabled, apply the change to it as well. */
 static int device_set(struct device_item *device, enum when when, void *setting,
 		      const void *value, size_t size)
 {
@@ -144,7 +144,10 @@ static struct sim_region *region_settings(struct config_item *item)
 	return &region_owner(item)->config.regions[to_entry(item)->slot];
 }
 
-/* @name is a member. checkpatch takes any but a variadic argument for an expression. */
+/*
+ * @name is the name of a struct member. It is variadic only because checkpatch
+ * assumes that any other macro argument is an expression.
+ */
 #define NUMBER_ATTR(kind, when, least, most, name...)					\
 static ssize_t kind##_##name##_show(struct config_item *item, char *page)		\
 {											\
@@ -326,7 +329,11 @@ static int device_enable(struct device_item *device, bool enable)
 	guard(mutex)(&device->lock);
 
 	if (!enable) {
-		/* device_del() frees PM QoS before it unbinds, and devfreq's poll reads that. */
+		/*
+		 * Unbind the driver first. device_del() frees the PM QoS
+		 * constraints before it unbinds, and devfreq reads them whenever it
+		 * polls.
+		 */
 		if (device->pdev)
 			device_release_driver(&device->pdev->dev);
 		platform_device_unregister(device->pdev);

@@ -13,7 +13,7 @@
 #include "sim_drv.h"
 
 #define DRIVER_NAME	"drm_telemetry_sim"
-/* Several periods, so that a listener's timer is armed by then */
+/* Several periods, so that a listener has started the core's timer before the probe fails */
 #define LATE_FAILURE_MS	300
 
 void sim_reconfigure(struct platform_device *pdev, const struct sim_config *config)
@@ -36,7 +36,10 @@ void sim_reconfigure(struct platform_device *pdev, const struct sim_config *conf
 	sim->config.gauge = config->gauge;
 	sim->config.resets = config->resets;
 
-	/* configfs cannot refuse an rmdir, so what has gone there stays as it was. */
+	/*
+	 * configfs cannot refuse an rmdir, so an engine or region can vanish from
+	 * @config while the device is enabled. The device keeps its last values.
+	 */
 	for (i = 0; i < SIM_MAX_ENTRIES; i++) {
 		if (config->engines[i].name[0])
 			sim->config.engines[i] = config->engines[i];
@@ -51,8 +54,9 @@ void sim_reconfigure(struct platform_device *pdev, const struct sim_config *conf
 }
 
 /*
- * DRM would leave the minors' files behind, for the next device to fail on, and
- * the freed device on its list for SysRq.
+ * Clean up after sim_fail_late() when the device is released. Without
+ * drm_dev_unregister(), DRM would leave the minors' files behind, which makes the
+ * next device fail to register, and would leave the freed device on its SysRq list.
  */
 static void sim_release_late(struct drm_device *drm, void *unused)
 {
@@ -60,7 +64,7 @@ static void sim_release_late(struct drm_device *drm, void *unused)
 	drm_dev_unregister(drm);
 }
 
-/* As amdgpu's probe can, fail without a call of drm_dev_unregister(). */
+/* Fail the probe after drm_dev_register() without unregistering, as amdgpu's probe can. */
 static int sim_fail_late(struct sim_device *sim)
 {
 	msleep(LATE_FAILURE_MS);
@@ -96,7 +100,7 @@ static struct sim_device *sim_alloc(struct device *dev, const struct sim_config 
 	sim->config = *config;
 	sim->profiling = true;
 
-	/* Each device can pose as a different driver, and so keeps its own. */
+	/* Each device can have a different driver name, so each needs its own drm_driver. */
 	sim->driver = driver;
 	sim->driver.name = sim->config.driver_name;
 	sim->drm.driver = &sim->driver;
@@ -127,7 +131,7 @@ static int sim_probe(struct platform_device *pdev)
 	if (ret)
 		return ret;
 
-	/* Start what has waited for the registration. */
+	/* Apply the configuration again, to start any work that had to wait for registration. */
 	sim_reconfigure(pdev, config);
 	if (config->fault == SIM_FAULT_LATE)
 		return sim_fail_late(sim);

@@ -12,7 +12,7 @@
 
 #include "sim_config.h"
 
-/* A queue for each slot of sim_config.engines, then the device's own */
+/* There is one queue for each slot of sim_config.engines, followed by one for the device. */
 #define SIM_DEVICE_QUEUE	SIM_MAX_ENTRIES
 #define SIM_QUEUES		(SIM_MAX_ENTRIES + 1)
 
@@ -26,16 +26,20 @@ struct sim_device {
 	struct sim_work *work;
 	bool profiling;
 
-	spinlock_t lock;	/* for all below */
+	spinlock_t lock;	/* protects the fields below */
 	struct sim_config config;
 	unsigned long freq_hz;
 	unsigned int readings;
 
-	/* Where the governor's window began */
+	/* The time and the total busy time at the start of the governor's current window */
 	u64 governor_ns;
 	u64 governor_busy_ns;
 
-	/* What a client would have been charged, had it always been there */
+	/*
+	 * For each queue, @share_ns is the busy time of a client that has been open
+	 * from the start, and @shared_busy_ns is the busy time already divided
+	 * among the clients.
+	 */
 	unsigned int clients;
 	u64 share_ns[SIM_QUEUES];
 	u64 shared_busy_ns[SIM_QUEUES];
@@ -46,7 +50,7 @@ static inline struct sim_device *to_sim(struct drm_device *drm)
 	return container_of(drm, struct sim_device, drm);
 }
 
-/* The length of a queue's job at the present clock, or 0 if it has none */
+/* The length of @queue's job at the current frequency, or 0 if the queue has no job */
 static inline u64 sim_job_ns(const struct sim_device *sim, unsigned int queue)
 {
 	const struct sim_config *config = &sim->config;
@@ -84,8 +88,9 @@ void sim_driver_complete(struct drm_driver *driver, const struct sim_config *con
 void sim_hide_from_core(struct drm_device *drm);
 
 /*
- * sim_work.c. sim_work_start() takes over the runtime PM reference of
- * sim_power_init(), and leaves one behind when the device is unbound.
+ * sim_work.c. sim_work_start() takes over the runtime PM reference that
+ * sim_power_init() took. When the device is unbound, one reference is handed back
+ * for sim_power_fini() to drop.
  */
 int sim_work_init(struct sim_device *sim);
 int sim_work_start(struct sim_device *sim);

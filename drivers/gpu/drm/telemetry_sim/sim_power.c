@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* The simulated device's side of devfreq and runtime PM. */
+/* The simulated device's devfreq and runtime PM callbacks. */
 
 #include <linux/dma-fence.h>
 #include <linux/pm_opp.h>
@@ -39,7 +39,7 @@ static void sim_governor_window(struct sim_device *sim, struct devfreq_dev_statu
 	now_ns = ktime_get_ns();
 	busy_ns = sim_work_busy(sim, SIM_DEVICE_QUEUE, now_ns);
 
-	/* In microseconds, as the fields can be 32 bits wide. */
+	/* Use microseconds, because these fields are only 32 bits wide on 32-bit machines. */
 	status->total_time = div_u64(now_ns - sim->governor_ns, NSEC_PER_USEC);
 	status->busy_time = div_u64(busy_ns - sim->governor_busy_ns, NSEC_PER_USEC);
 	status->current_frequency = sim->freq_hz;
@@ -56,7 +56,10 @@ static int sim_devfreq_get_dev_status(struct device *dev, struct devfreq_dev_sta
 
 	sim_governor_window(sim, status);
 
-	/* Real drivers get here on the way to a fence: have lockdep hold us to that. */
+	/*
+	 * In real drivers, signalling a fence can depend on this call. Have lockdep
+	 * check that the core obeys the rules for fence signalling.
+	 */
 	cookie = dma_fence_begin_signalling();
 	drm_telemetry_window_end(&sim->drm);
 	dma_fence_end_signalling(cookie);
@@ -146,7 +149,7 @@ static void sim_power_fini(void *dev)
 	pm_runtime_put_noidle(dev);
 }
 
-/* The device starts awake, with a reference that keeps it so. */
+/* The device starts out awake, with a runtime PM reference held to keep it awake. */
 int sim_power_init(struct sim_device *sim)
 {
 	struct device *dev = sim->drm.dev;

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Busy time as a function of the clock. Nothing has to run when a job starts or
- * ends, so the duty is exact however late the scheduler or an emulator is. A
- * job that finds the device asleep waits for it, and so is not lost either.
+ * Computes busy time from the current time. No code has to run when a job starts or
+ * ends, so the load is exact even if the CPU scheduler or an emulator runs late. A
+ * job that is due while the device is suspended waits for the resume, so its busy
+ * time is not lost either.
  */
 
 #include <linux/math64.h>
@@ -11,10 +12,10 @@
 
 #include "sim_schedule.h"
 
-/* Jobs are dropped once this much work waits for a device to wake. */
+/* While the device is suspended, further jobs are dropped once this much work is waiting. */
 #define MAX_BACKLOG_NS	NSEC_PER_SEC
 
-/* What does not fit in a period is dropped, as a late frame would be. */
+/* The length of one job. The part that does not fit in a period is dropped, like a late frame. */
 static u64 queue_job(const struct sim_queue *q)
 {
 	return min(q->job_ns, q->period_ns * q->capacity);
@@ -43,7 +44,7 @@ void sim_queue_advance(struct sim_queue *q, u64 now_ns)
 	if (q->period_ns && now_ns >= q->next_job_ns) {
 		queue_run(q, q->next_job_ns);
 
-		/* Each job fits in its period, so whole periods can run as one. */
+		/* Each job fits in its period, so handle all the whole periods in one step. */
 		periods = div64_u64(now_ns - q->at_ns, q->period_ns);
 		q->backlog_ns += periods * queue_job(q);
 		queue_run(q, q->at_ns + periods * q->period_ns);
@@ -64,7 +65,7 @@ u64 sim_queue_busy(const struct sim_queue *q, u64 now_ns)
 	return later.busy_ns;
 }
 
-/* As sim_queue_busy(), less what the running job has had so far */
+/* Like sim_queue_busy(), but without the time spent so far on the job that is still running */
 u64 sim_queue_finished(const struct sim_queue *q, u64 now_ns)
 {
 	struct sim_queue later = *q;
@@ -88,7 +89,7 @@ void sim_queue_restart(struct sim_queue *q, u64 now_ns, u64 period_ns, u64 job_n
 	q->backlog_ns = 0;
 }
 
-/* The same work takes @job_ns from now on, the rest of a running job included. */
+/* After a frequency change, a job takes @job_ns. Scale the unfinished work to match. */
 void sim_queue_rescale(struct sim_queue *q, u64 now_ns, u64 job_ns)
 {
 	if (job_ns == q->job_ns || !q->job_ns)

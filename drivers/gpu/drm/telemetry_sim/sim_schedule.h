@@ -5,7 +5,7 @@
 
 #include <linux/types.h>
 
-/* The jobs of the device, or of one engine, as they stood at @at_ns */
+/* The job queue of the device or of one engine, in the state that it had at @at_ns */
 struct sim_queue {
 	u64 period_ns;
 	u64 job_ns;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* The telemetry callbacks, and the ways in which they can go wrong. */
+/* The telemetry callbacks, with fault injection. */
 
 #include <linux/delay.h>
 #include <linux/pm_runtime.h>
@@ -13,7 +13,7 @@
 
 static int sim_inject_fault(struct sim_device *sim, enum sim_fault failure)
 {
-	/* configfs may be changing it, and either value will do. */
+	/* This can race with a write in configfs. Either the old or the new value is fine. */
 	enum sim_fault fault = data_race(sim->config.fault);
 
 	if (fault == SIM_FAULT_SLOW)
@@ -30,7 +30,7 @@ static u64 sim_counter(struct sim_device *sim, unsigned int queue, u64 now_ns)
 	if (sim->readings % 2)
 		busy_ns -= sim->config.jitter_ns;
 
-	/* Far enough from 0 that no skew takes it below. */
+	/* Start at 2^62, so that a negative skew_ns cannot make the counter underflow. */
 	return BIT_ULL(62) + busy_ns + sim->config.skew_ns;
 }
 
@@ -113,7 +113,7 @@ static int sim_get_gauge(struct drm_device *drm, struct drm_telemetry_gauge *gau
 {
 	struct sim_device *sim = to_sim(drm);
 
-	/* Real firmware would not answer. */
+	/* The core must not call this while suspended: real firmware would not answer. */
 	drm_WARN_ON(drm, pm_runtime_status_suspended(drm->dev));
 
 	spin_lock(&sim->lock);
@@ -142,7 +142,10 @@ void sim_driver_complete(struct drm_driver *driver, const struct sim_config *con
 	driver->telemetry = config->gauge < 0 ? &sim_telemetry : &sim_telemetry_with_gauge;
 }
 
-/* So that the core has to notice for itself that the device has been released */
+/*
+ * Keep the simulator's late drm_dev_unregister() from reaching the telemetry core.
+ * The core must detect by itself that a registered device has been released.
+ */
 void sim_hide_from_core(struct drm_device *drm)
 {
 	drm->telemetry = NULL;

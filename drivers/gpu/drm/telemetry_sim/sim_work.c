@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* The device's work: a schedule for each queue, and a thread that powers them. */
+/* The simulated workload: a job schedule for each queue, and a thread that drives runtime PM. */
 
 #include <linux/freezer.h>
 #include <linux/hrtimer.h>
@@ -12,7 +12,7 @@
 #include "sim_drv.h"
 #include "sim_schedule.h"
 
-/* Keeps a schedule of tiny jobs from turning the power thread into a spin. */
+/* The power thread's shortest sleep, so that very short jobs do not make it spin */
 #define MIN_NAP_NS	(100 * NSEC_PER_USEC)
 
 struct sim_work {
@@ -76,7 +76,7 @@ void sim_work_reconfigure(struct sim_device *sim)
 	wake_up_process(sim->work->power_thread);
 }
 
-/* Whether the device has to be awake, and until when that holds at least */
+/* Returns true if the device has to be awake. Sets *@until to the time to check again. */
 static bool sim_needs_power(struct sim_device *sim, ktime_t *until)
 {
 	u64 now_ns, drain_ns = 0, next_ns = KTIME_MAX;
@@ -108,7 +108,7 @@ static bool sim_needs_power(struct sim_device *sim, ktime_t *until)
 	return drain_ns;
 }
 
-/* Holds a runtime PM reference while there is work, as a job would. */
+/* Holds a runtime PM reference while there is work, as a real driver does for each job. */
 static int sim_power_thread(void *data)
 {
 	struct sim_device *sim = data;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* The lifetime rules and the helpers, on a real DRM device. */
+/* Tests of the lifetime rules and the driver helpers, on a real struct drm_device. */
 
 #include <kunit/device.h>
 #include <kunit/test.h>
@@ -93,7 +93,7 @@ static const struct drm_telemetry_sample *query(struct kunit *test)
 	return &f->sample;
 }
 
-/* End a window, let time pass, and return the one that spans that time. */
+/* End a window, sleep briefly, end another and return the window that covers the wait. */
 static const struct drm_telemetry_sample *next_window(struct kunit *test)
 {
 	struct fixture *f = test->priv;
@@ -338,7 +338,7 @@ static void an_engine_with_a_bad_name_is_refused(struct kunit *test)
 
 	KUNIT_EXPECT_EQ(test, PTR_ERR(bad), -EINVAL);
 
-	/* A driver need not check. */
+	/* A driver may pass the error pointer on without checking it. */
 	drm_telemetry_engine_set_capacity(bad, 2);
 	drm_telemetry_engine_set_on_cpu(bad);
 	drm_telemetry_engine_begin(bad);
@@ -409,7 +409,7 @@ static void a_window_with_any_unseen_work_has_no_load(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, s->device.window_ns, 0);
 	KUNIT_EXPECT_EQ(test, s->busy_source, DRM_TELEMETRY_BUSY_SOURCE_JOBS);
 
-	/* A reading that ends no window must not hide work that came and went. */
+	/* Brief unseen work must be remembered across a reading that does not end the window. */
 	drm_telemetry_unseen_get(drm);
 	drm_telemetry_unseen_put(drm);
 	drm_telemetry_freq_changed(drm, 1000);
@@ -417,7 +417,7 @@ static void a_window_with_any_unseen_work_has_no_load(struct kunit *test)
 	expect_no_load(test, query(test));
 }
 
-/* The totals of the samples on either side must not pass for an idle GPU's. */
+/* Without unseen_ns, the totals before and after the unseen work would suggest an idle GPU. */
 static void unseen_work_between_two_samples_shows_in_their_totals(struct kunit *test)
 {
 	struct drm_device *drm = registered(test);
@@ -476,7 +476,7 @@ static void a_device_can_have_callbacks_and_a_period_of_its_own(struct kunit *te
 	KUNIT_EXPECT_EQ(test, atomic_read(&f->readings), 0);
 }
 
-/* If the query wanted either lock, this would deadlock. */
+/* The test holds both mutexes, so it would deadlock if the query took either. */
 static void a_query_of_a_fresh_window_takes_no_lock(struct kunit *test)
 {
 	struct drm_telemetry *tel = registered(test)->telemetry;
@@ -515,10 +515,10 @@ static void a_device_that_is_freed_while_registered_leaves_the_family(struct kun
 	id = drm->telemetry->id;
 	tel = drm_telemetry_find(&id, id);
 	KUNIT_ASSERT_NOT_NULL(test, tel);
-	/* As a listener would have it */
+	/* Arm the timer, as it would be if there were a listener. */
 	schedule_delayed_work(&tel->timer, 3600 * HZ);
 
-	/* DRM itself leaves the node behind. */
+	/* Without drm_dev_unregister(), DRM does not remove the node, so remove it here. */
 	debugfs_remove(drm->primary->debugfs_symlink);
 	kdev = get_device(drm->primary->kdev);
 	drm_dev_put(drm);
@@ -541,7 +541,7 @@ static void a_device_leaves_the_family_with_its_driver_though_it_is_open(struct 
 	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, f);
 	KUNIT_ASSERT_EQ(test, drm_dev_register(&f->drm, 0), 0);
 
-	/* As an open file would, and then an unbind */
+	/* Hold a reference, as an open file would, and then simulate an unbind. */
 	drm_dev_get(&f->drm);
 	devres_release_group(dev, test);
 	KUNIT_EXPECT_FALSE(test, drm_telemetry_get_sample(f->drm.telemetry, &f->sample));

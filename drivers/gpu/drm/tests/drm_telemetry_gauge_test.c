@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* A device whose clock, and at times whose load, only firmware knows. */
+/* Tests of get_gauge, on a device whose frequency, and sometimes load, come from firmware. */
 
 #include <kunit/device.h>
 #include <kunit/test.h>
@@ -29,7 +29,7 @@ struct firmware_gpu {
 	atomic_t returns;
 };
 
-/* Evaluate @condition until it holds. */
+/* Poll until @condition is true. Fail the test after 20 seconds. */
 #define AWAIT(test, condition) ({							\
 	bool __holds;									\
 											\
@@ -107,7 +107,7 @@ static void gauge_test_exit(struct kunit *test)
 	drm_dev_unregister(&gpu->drm);
 }
 
-/* Let the last window become overdue, so that a query asks for the gauge and ends another. */
+/* Wait until the open window is overdue, so that the query requests a gauge reading and ends it. */
 static const struct drm_telemetry_sample *query_anew(struct firmware_gpu *gpu)
 {
 	fsleep((2 * PERIOD_MS + 1) * USEC_PER_MSEC);
@@ -116,7 +116,10 @@ static const struct drm_telemetry_sample *query_anew(struct firmware_gpu *gpu)
 	return &gpu->sample;
 }
 
-/* The window's load is @percent, but for the nanosecond that each reading can round off. */
+/*
+ * Returns true if the window's busy source is @source and its load is @percent.
+ * Each reading can lose a nanosecond to rounding, so allow a small shortfall.
+ */
 static bool reads(const struct drm_telemetry_sample *s, u32 source, unsigned int percent)
 {
 	u64 expected_ns = mul_u64_u32_div(s->window_ns, percent, 100);
@@ -196,7 +199,10 @@ static void a_gauge_that_fails_leaves_the_load_unknown(struct kunit *test)
 	AWAIT(test, query_anew(gpu)->device.total_ns == DRM_TELEMETRY_UNKNOWN);
 }
 
-/* Have the gauge read once more, with @error. Returns the time of the answer that then counts. */
+/*
+ * Wait for one more get_gauge call, which returns @error. Returns the time of the
+ * reading that the core uses afterwards, or 0 if it has none.
+ */
 static u64 answered_after(struct kunit *test, int error)
 {
 	struct firmware_gpu *gpu = test->priv;
@@ -270,7 +276,7 @@ static void unseen_work_is_sampled_though_nobody_looks(struct kunit *test)
 	KUNIT_EXPECT_FALSE(test, delayed_work_pending(work));
 }
 
-/* Or a process that lasts under a second would be judged by its idle start. */
+/* Otherwise a process that runs for under a second would be sampled only at its idle start. */
 static void new_unseen_work_is_read_each_period_and_later_each_second(struct kunit *test)
 {
 	u64 period_ns = 50 * NSEC_PER_MSEC, since_ns = 7ULL * NSEC_PER_SEC;
@@ -329,7 +335,7 @@ static void slow_firmware_holds_up_only_a_suspend(struct kunit *test)
 	calls = atomic_read(&gpu->calls);
 	KUNIT_EXPECT_EQ(test, atomic_read(&gpu->returns), calls);
 
-	/* Nothing has the gauge read during the sleep, and the resume starts it again. */
+	/* The gauge is not read while the device is suspended, and is read again after resume. */
 	drm_telemetry_unseen_get(&gpu->drm);
 	flush_delayed_work(&gpu->drm.telemetry->gauge_work);
 	KUNIT_EXPECT_EQ(test, atomic_read(&gpu->calls), calls);

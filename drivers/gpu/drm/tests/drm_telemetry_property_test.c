@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Put the windows through random orders of events, and check what a subscriber
- * and a querier see against a model that knows the truth.
+ * Feed random sequences of events to the window code. Check the samples that
+ * listeners and queries get against a model that tracks the true busy time.
  */
 
 #include <kunit/test.h>
@@ -25,11 +25,11 @@ struct model {
 	/* The device */
 	u64 now_ns;
 	bool busy, suspended;
-	u64 counter_ns;		/* runs on through a sleep, as a stuck level does */
+	u64 counter_ns;		/* keeps running while suspended, like a stuck busy flag */
 	u64 awake_busy_ns;
 	u64 asleep_ns;
 
-	/* The truth at the end of the last window */
+	/* The true values at the end of the last window */
 	u64 end_ns, end_busy_ns, end_asleep_ns;
 	bool end_known, queued;
 
@@ -52,7 +52,7 @@ static u32 below(struct model *m, u32 limit)
 	return prandom_u32_state(&m->rng) % limit;
 }
 
-/* No time at all, part of a period, or more than fits in 32 bits */
+/* Advance by a random time: none, part of a period, or more nanoseconds than fit in 32 bits. */
 static void pass_time(struct model *m)
 {
 	static const u32 most_us[] = { 1, 100, 30000, 30000, 120000, 6000000 };
@@ -104,13 +104,13 @@ static void deliver(struct model *m, enum drm_telemetry_event event)
 static void check_busy(struct model *m, const struct drm_telemetry_busy_time *now,
 		       const struct drm_telemetry_busy_time *before, u64 *highest)
 {
-	/* Rule 9: totals never run backwards, or faster than the clock. */
+	/* Rule 9: totals never fall, and never rise faster than time passes. */
 	CHECK(m, now->total_ns >= *highest);
 	CHECK(m, now->total_ns <= m->end_ns * now->capacity);
 	CHECK(m, m->faulty || now->total_ns == m->end_busy_ns * now->capacity);
 	*highest = now->total_ns;
 
-	/* Rule 1: the window's busy time is the step in the total, and fits. */
+	/* Rule 1: a window's busy time is the increase in the total, and fits in the window. */
 	if (m->sent.device.total_ns == UNKNOWN) {
 		CHECK(m, now->window_ns == UNKNOWN);
 	} else {
@@ -130,16 +130,16 @@ static void send(struct model *m)
 	}
 	m->queued = false;
 
-	/* Rule 5: however many windows were merged, there is no gap. */
+	/* Rule 5: seq has no gap, however many windows were merged. */
 	CHECK(m, s->seq == m->sent.seq + 1);
 	CHECK(m, s->suspended == m->suspended);
 	CHECK(m, s->suspended_ns == m->end_asleep_ns);
 
-	/* Rule 1: windows tile time. */
+	/* Rule 1: each window starts where the previous one ended. */
 	CHECK(m, s->timestamp_ns == m->end_ns);
 	CHECK(m, s->timestamp_ns - s->window_ns == m->sent.timestamp_ns);
 
-	/* Rule 8: a failed reading costs the busy times, and nothing else. */
+	/* Rule 8: a failed reading makes the busy times unknown, and affects nothing else. */
 	CHECK(m, (s->device.total_ns != UNKNOWN) == m->end_known);
 	CHECK(m, s->num_engines == m->end_known);
 	if (m->end_known) {
@@ -242,9 +242,10 @@ static void any_order_of_events_and_bad_readings_keeps_the_rules(struct kunit *t
 }
 
 /*
- * Read a counter for a minute, on average each @mean_us. If @job_ns is not 0 the
- * device is saturated and books each job at its end. Else it is idle, and one
- * reading in three dips by up to 10 ms. Returns the total.
+ * Read a counter for one simulated minute, on average every @mean_us, and return
+ * the total busy time. If @job_ns is not 0, the device is always busy and its
+ * counter rises only at the end of each job. Otherwise the device is idle, and one
+ * reading in three dips by up to 10 ms.
  */
 static u64 read_rough_counter(struct model *m, u64 job_ns, u32 mean_us)
 {
@@ -288,7 +289,7 @@ static void rough_counters_total_the_same_at_any_rate_of_reading(struct kunit *t
 		prandom_seed_state(&m->rng, m->seed);
 		CHECK(m, read_rough_counter(m, 0, mean_us) == 0);
 
-		/* The total lags by the one job that has yet to be booked, at most. */
+		/* The total lags by at most one job: the one that is still running. */
 		for (j = 0; j < ARRAY_SIZE(jobs_ms); j++) {
 			u64 job_ns = (u64)jobs_ms[j] * NSEC_PER_MSEC;
 			u64 total_ns = read_rough_counter(m, job_ns, mean_us);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* The window arithmetic, as tables of events and the window that they leave. */
+/* Tests of the window arithmetic. Most are rows of a table: events, and the expected sample. */
 
 #include <kunit/test.h>
 #include <linux/module.h>
@@ -17,7 +17,7 @@ struct step {
 	u64 now_ns;
 	u64 busy_ns;
 	u64 freq_hz;
-	bool queued;	/* its send is still queued at the next step */
+	bool queued;	/* the window is still waiting to be sent at the next step */
 };
 
 #define GOVERNOR	DRM_TELEMETRY_GOVERNOR
@@ -308,7 +308,7 @@ static void a_sleep_that_is_merged_with_the_next_window_still_counts(struct kuni
 	KUNIT_EXPECT_EQ(test, sample.suspended_ns, MS(400));
 }
 
-/* The reading for the resume is taken 5 ms late, and has that much of the next job. */
+/* The counter is read 5 ms after the resume, so it already includes 5 ms of the next job. */
 static void a_counter_that_stands_still_asleep_can_be_read_late(struct kunit *test)
 {
 	struct drm_telemetry_window *w = window_alloc(test, PERIOD_NS);
@@ -339,7 +339,7 @@ static void a_governor_that_polls_within_a_jiffy_is_not_raced(struct kunit *test
 	KUNIT_EXPECT_TRUE(test, drm_telemetry_window_wants(w, TIMER, MS(71)));
 }
 
-/* @first is left out if it is NULL. */
+/* Report the engines @first, unless it is NULL, and @second. Returns false if one was dropped. */
 static noinline_for_stack bool engines_step(struct drm_telemetry_window *w, u64 now_ns,
 					    const char *first, const char *second, u64 busy_ns)
 {
