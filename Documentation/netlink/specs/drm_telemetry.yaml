@@ -6,10 +6,11 @@ uapi-header: drm/drm_telemetry.h
 
 doc: >-
   Load, frequency and memory use of whole DRM devices. The family is read-only
-  and reports nothing per process. What a device does not know is left out,
-  never sent as 0. Clients must skip commands and attributes that they do not
-  know. See Documentation/gpu/drm-telemetry.rst for the rules that windows
-  follow and for who may read them.
+  and reports nothing per process. A value that is unknown is left out, never
+  sent as 0. Clients must skip commands and attributes that they do not know.
+  Load is measured over consecutive time intervals, called windows. See
+  Documentation/gpu/drm-telemetry.rst for the rules that windows follow, and for
+  who may read them.
 
 definitions:
   -
@@ -20,18 +21,18 @@ definitions:
     entries:
       -
         name: counter
-        doc: The hardware's or the firmware's own count of busy time.
+        doc: Busy time as counted by the hardware or the firmware.
       -
         name: jobs
-        doc: Time with a job on a hardware ring.
+        doc: Time during which a job was on a hardware ring.
       -
         name: queued
         doc: >-
-          Time with work handed to firmware or to a host, which is an upper
-          bound.
+          Time during which firmware, or the host of a virtual GPU, had work
+          from the driver. This is an upper bound on the real busy time.
       -
         name: sampled
-        doc: A percentage from firmware, times the window's length.
+        doc: A load percentage from firmware, multiplied by the window's length.
 
 attribute-sets:
   -
@@ -40,8 +41,9 @@ attribute-sets:
       -
         name: id
         doc: >-
-          Names the device while it is registered. Ids are handed out
-          cyclically, so a device that is plugged in again gets a new one.
+          Identifies the device for as long as it is registered. Ids are
+          allocated cyclically, so a device that is plugged in again gets a new
+          one.
         type: u32
       -
         name: driver
@@ -87,8 +89,8 @@ attribute-sets:
       -
         name: capacity
         doc: >-
-          Number of identical units that busy time is summed over. Absent
-          means 1.
+          Number of identical hardware units in the engine. Its busy times are
+          summed over all units. If absent, the capacity is 1.
         type: u32
       -
         name: window-busy-ns
@@ -113,7 +115,7 @@ attribute-sets:
         type: uint
       -
         name: total-bytes
-        doc: Size of the region, if it has one.
+        doc: Size of the region. Absent if it has no fixed size.
         type: uint
   -
     name: sample
@@ -125,7 +127,7 @@ attribute-sets:
       -
         name: seq
         doc: >-
-          Rises by one with each window. It serves only to detect lost
+          Rises by one with each window. Use it only to detect lost
           notifications.
         type: uint
       -
@@ -152,65 +154,70 @@ attribute-sets:
       -
         name: busy-cycles
         doc: >-
-          Total busy time multiplied by the frequency at which it was spent:
-          the work done, whatever the governor chose. Absent where firmware
-          changes the clock unannounced.
+          Total busy time in clock cycles, counting each part at the frequency
+          that it ran at. This measures the work done, whichever frequencies the
+          governor chose. Absent if firmware changes the frequency without
+          telling the driver.
         type: uint
       -
         name: freq-hz
         doc: >-
           Frequency of the main clock just before the window ended. Absent if
-          the device slept through the window.
+          the device was suspended for the whole window.
         type: uint
       -
         name: freq-limit-hz
         doc: >-
-          Highest frequency allowed at present. Below freq-max-hz, the device
-          is throttled.
+          Highest frequency currently allowed. If this is below freq-max-hz, the
+          device is throttled.
         type: uint
       -
         name: engine
-        doc: One for each engine, in a stable order. Engines may overlap.
+        doc: >-
+          One nest for each engine, in a stable order. Engines may overlap, so
+          do not add up their busy times.
         type: nest
         nested-attributes: engine
         multi-attr: true
       -
         name: region
         doc: >-
-          One for each memory region, in a stable order. Regions may overlap,
-          so their sum means nothing. A driver may keep a region for readers
-          with CAP_PERFMON.
+          One nest for each memory region, in a stable order. Regions may
+          overlap, so do not add them up. A driver may restrict a region to
+          readers with CAP_PERFMON.
         type: nest
         nested-attributes: region
         multi-attr: true
       -
         name: busy-source
         doc: >-
-          How the busy times of this window were measured. Absent if the
-          driver does not say, or has none to give. If it is there and they are
-          not, the load is unknown for now: there is work that the driver
-          cannot count.
+          How the busy times of this window were measured. Absent if the driver
+          does not specify that, or reports no busy times. If this attribute is
+          present but the busy times are absent, the load is temporarily
+          unknown, because there is work that the driver cannot count.
         type: u32
         enum: busy-source
       -
         name: suspended-ns
         doc: >-
-          Total time for which the device had been suspended at timestamp-ns.
-          Its step is exact across merged and lost windows.
+          Total time that the device has spent suspended, up to timestamp-ns.
+          The difference between two samples is exact even if windows were
+          merged or lost in between.
         type: uint
       -
         name: unseen-ns
         doc: >-
-          Total length of the windows that had work which the driver cannot
-          count. If it differs between two samples, the step in each busy-ns is
-          only a lower bound, and no load can be worked out from it. Absent
-          if it is 0 and there is no busy-ns.
+          Total length of the windows whose busy time is unknown because they
+          had work that the driver cannot count. If this differs between two
+          samples, the increase in each busy-ns is only a lower bound, and must
+          not be used to compute a load. Absent if it is 0 and the sample has no
+          busy-ns.
         type: uint
       -
         name: resets
         doc: >-
-          Total number of times that the device had been reset when the message
-          was built. Absent if the driver does not count them.
+          Number of times that the device has been reset, as of when the message
+          was built. Absent if the driver does not count resets.
         type: uint
 
 operations:
@@ -243,22 +250,23 @@ operations:
       mcgrp: mgmt
     -
       name: dev-del-ntf
-      doc: A device was unregistered. None of its samples follows this.
+      doc: A device was unregistered. No more samples of it follow this message.
       notify: dev-get
       mcgrp: mgmt
     -
       name: dev-change-ntf
       doc: >-
-        An attribute of a device changed, or drm.telemetry_access did: ask
-        again to learn whether access is still granted. If the setting changes
-        while there is no device, one message without attributes is sent.
+        An attribute of a device changed, or drm.telemetry_access changed.
+        Clients should repeat a request to find out whether they still have
+        access. If the setting changes while there is no device, one message
+        without attributes is sent.
       notify: dev-get
       mcgrp: mgmt
     -
       name: sample-get
       doc: >-
-        Get the last completed window and the present memory use of one
-        device, or of all of them. This never wakes a device.
+        Get the last completed window and the current memory use of one device,
+        or of all devices. This never wakes a device.
       attribute-set: sample
       do:
         request:

@@ -12,13 +12,15 @@
 
 /**
  * enum drm_telemetry_busy_source - How busy time was measured.
- * @DRM_TELEMETRY_BUSY_SOURCE_COUNTER: The hardware's or the firmware's own
- *   count of busy time.
- * @DRM_TELEMETRY_BUSY_SOURCE_JOBS: Time with a job on a hardware ring.
- * @DRM_TELEMETRY_BUSY_SOURCE_QUEUED: Time with work handed to firmware or to a
- *   host, which is an upper bound.
- * @DRM_TELEMETRY_BUSY_SOURCE_SAMPLED: A percentage from firmware, times the
- *   window's length.
+ * @DRM_TELEMETRY_BUSY_SOURCE_COUNTER: Busy time as counted by the hardware or
+ *   the firmware.
+ * @DRM_TELEMETRY_BUSY_SOURCE_JOBS: Time during which a job was on a hardware
+ *   ring.
+ * @DRM_TELEMETRY_BUSY_SOURCE_QUEUED: Time during which firmware, or the host
+ *   of a virtual GPU, had work from the driver. This is an upper bound on the
+ *   real busy time.
+ * @DRM_TELEMETRY_BUSY_SOURCE_SAMPLED: A load percentage from firmware,
+ *   multiplied by the window's length.
  */
 enum drm_telemetry_busy_source {
 	DRM_TELEMETRY_BUSY_SOURCE_COUNTER = 1,
