@@ -9,7 +9,7 @@ fuzzers: $(fuzzers)
 
 $(O)/bin/fuzz-netlink: wraps := $(wrapped:%=-Wl,--wrap=%)
 $(fuzzers): $(O)/bin/fuzz-%: $(OBJ)/fuzz/%.o $(OBJ)/fuzz/check.o \
-		$(patsubst %,$(OBJ)/cli/%.o,condition figures grid pick report summary) $(COMMON)
+		$(filter-out %/cmd/main.o,$(BUILT_IN)) $(COMMON)
 	$(call link,-fsanitize=fuzzer $(wraps))
 
 $(OBJ)/fuzz/%.o: ../../tests/fuzz/%.c $(OBJ)/flags

@@ -5,7 +5,7 @@
 
 #include <assert.h>
 
-#include "output.h"
+#include "format/output.h"
 
 /* libFuzzer's interface. A target defines the first, and may define the second. */
 int fuzz_one(const uint8_t *data, size_t size) __asm__("LLVMFuzzerTestOneInput");

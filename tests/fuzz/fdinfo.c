@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* The text of an fdinfo file, through to a client's line. */
 #include "check.h"
-#include "clients.h"
-#include "fdinfo.h"
+#include "procs/clients.h"
+#include "procs/fdinfo.h"
 
 static void check_usage(const struct sample *usage)
 {

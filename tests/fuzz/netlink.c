@@ -12,7 +12,7 @@
 
 #include "../mock/transcript.h"
 #include "check.h"
-#include "gauge.h"
+#include "model/gauge.h"
 
 static const uint8_t *next, *end;
 static uint32_t request_seq;

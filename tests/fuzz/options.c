@@ -3,10 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "../../tools/drmtelem/cli/condition.h"
-#include "../../tools/drmtelem/cli/report.h"
+#include "base/text.h"
 #include "check.h"
-#include "text.h"
+#include "cmd/stat/report.h"
+#include "cmd/wait/condition.h"
 
 /* A value that is taken is libc's reading of its digits, times what 1 of its unit is. */
 static void check_number(int (*parse)(const char *text, uint64_t *value), const char *text)

@@ -5,8 +5,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "../../tools/drmtelem/cli/report.h"
 #include "check.h"
+#include "cmd/stat/report.h"
 
 static struct source *open_text(const void *text, size_t len)
 {

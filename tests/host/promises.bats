@@ -28,12 +28,12 @@ plant() {
 	plant "$src"/lib/libdrmtelem.map /drmtelem_fd/d
 	plant "$src"/include/drmtelem.h 's/^uint64_t drmtelem_event_lost/uint32_t drmtelem_event_lost/'
 	plant "$src"/lib/subscribe.c 's/^uint64_t drmtelem_event_lost/uint32_t drmtelem_event_lost/'
-	plant "$src"/common/field.c '/SAMPLE(pid/d; /reports_load/s/LINE_DEVICE/0/; /SAMPLE(seq/d'
-	plant "$src"/common/field.c 's/.*REGION(total_bytes.*/&\n\tDEVICE(accel_minor, KIND_NUMBER, LINE_SAMPLE),/'
-	plant "$src"/common/jsonline.c 's/buf, "time"/buf, "when"/'
-	plant "$src"/cli/figures.c 's/"windows_lost"/"lost"/'
-	plant "$src"/common/metrics.c 's/"drm_suspended"/"drm_asleep"/; s/"card"/"node"/'
-	plant "$src"/cli/wait.c '/{ "all"/d'
+	plant "$src"/format/field.c '/SAMPLE(pid/d; /reports_load/s/LINE_DEVICE/0/; /SAMPLE(seq/d'
+	plant "$src"/format/field.c 's/.*REGION(total_bytes.*/&\n\tDEVICE(accel_minor, KIND_NUMBER, LINE_SAMPLE),/'
+	plant "$src"/format/jsonline.c 's/buf, "time"/buf, "when"/'
+	plant "$src"/cmd/stat/figures.c 's/"windows_lost"/"lost"/'
+	plant "$src"/format/metrics.c 's/"drm_suspended"/"drm_asleep"/; s/"card"/"node"/'
+	plant "$src"/cmd/wait/main.c '/{ "all"/d'
 	plant drivers/gpu/drm/telemetry_sim/sim_configfs.c 's/job_cycles/cycles/; s/"counter"/"count"/'
 
 	run -1 scripts/promises --record
@@ -57,7 +57,7 @@ plant() {
 	echo 'int drmtelem_newer(void) { return 0; }' >>"$src"/lib/context.c
 	echo 'DRMTELEM_9 { global: drmtelem_newer; } DRMTELEM_0.1;' >>"$src"/lib/libdrmtelem.map
 	plant "$src"/lib/internal.h 's/^\tchar name.32.;/\tlong private_field;\n&/'
-	plant "$src"/common/field.c 's/^\t{}$/\tDEVICE(accel_minor, KIND_NUMBER, LINE_SAMPLE),\n&/'
+	plant "$src"/format/field.c 's/^\t{}$/\tDEVICE(accel_minor, KIND_NUMBER, LINE_SAMPLE),\n&/'
 
 	run -0 scripts/promises
 	[[ $output == *'new: json sample accel_minor number'* ]]

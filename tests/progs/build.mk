@@ -5,7 +5,7 @@ test_programs := $(patsubst ../../tests/progs/%.c,$(O)/bin/%,$(wildcard ../../te
 
 all: $(test_programs)
 $(O)/bin/mock-kernel $(O)/bin/mock-drmtelem: $(OBJ)/tests/mock/kernel.o
-$(O)/bin/mock-drmtelem: $(call objects,cli) $(OBJ)/libcommon.a
+$(O)/bin/mock-drmtelem: $(BUILT_IN) $(OBJ)/libcommon.a
 $(O)/bin/mock-drmtelem: wraps := -Wl,--wrap=poll,--wrap=clients_scan
 $(O)/bin/fdinfo-dump: $(OBJ)/libcommon.a
 

@@ -2,7 +2,7 @@
 /* Print what the fdinfo parser makes of stdin. */
 #include <stdio.h>
 
-#include "fdinfo.h"
+#include "procs/fdinfo.h"
 
 int main(void)
 {

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "../mock/kernel.h"
-#include "clients.h"
+#include "procs/clients.h"
 
 /* For the linker's --wrap. */
 int mock_poll(struct pollfd *fds, nfds_t count, int timeout_ms) __asm__("__wrap_poll");

@@ -3,7 +3,7 @@
 # make [O=DIR] [CC=...] [CFLAGS=...] [LDFLAGS=...] [WERROR=1] [SANITIZE=1]
 #
 # $(O) is laid out like a prefix: bin/, lib/ and libexec/drmtelem/. A directory
-# here that holds a build.mk adds its own rules, and its programs to "all".
+# in cmd/ that holds a build.mk adds its own rules, and its programs to "all".
 
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
@@ -37,7 +37,7 @@ sanitize := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-fra
 sanitize := $(if $(filter 1,$(SANITIZE)),$(sanitize))
 
 ALL_CPPFLAGS := -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION=\"$(VERSION)\" \
-	-I$(CURDIR)/include -iquote $(CURDIR)/common -iquote $(top)/include/uapi/drm \
+	-I$(CURDIR)/include -iquote $(CURDIR) -iquote $(top)/include/uapi/drm \
 	$(patsubst -I%,-isystem %,$(NL_CFLAGS) $(JSON_CFLAGS)) $(CPPFLAGS)
 ALL_CFLAGS := -std=gnu11 $(warnings) $(sanitize) $(CFLAGS)
 ALL_LDFLAGS := -Wl,--as-needed $(LDFLAGS)
@@ -45,8 +45,11 @@ ALL_LDFLAGS := -Wl,--as-needed $(LDFLAGS)
 Q := $(if $(filter 1,$(V)),,@)
 say = @mkdir -p $(@D); $(if $(Q),printf '  %-7s %s\n' $(1) $(patsubst $(O)/%,%,$@),:)
 
-# $(call objects,DIR): an object for each C file in DIR.
-objects = $(patsubst %.c,$(OBJ)/%.o,$(sort $(wildcard $(1)/*.c)))
+# $(call objects,DIR...): an object for each C file in those directories.
+objects = $(patsubst %.c,$(OBJ)/%.o,$(sort $(wildcard $(1:%=%/*.c))))
+
+# The commands that are built into drmtelem. The others are programs of their own.
+BUILT_IN := $(filter-out %/cmd/option.o,$(call objects,cmd cmd/stat cmd/wait))
 
 # What every program links after its own objects. The library goes in as an
 # archive: the programs then start sooner, and run from any prefix.
@@ -62,11 +65,11 @@ endef
 all: $(O)/bin/drmtelem $(O)/lib/libdrmtelem.a $(O)/lib/libdrmtelem.so \
 	$(O)/lib/pkgconfig/libdrmtelem.pc
 
-$(O)/bin/drmtelem: $(call objects,cli) $(COMMON)
+$(O)/bin/drmtelem: $(BUILT_IN) $(COMMON)
 	$(call link)
 
 $(O)/lib/libdrmtelem.a: $(call objects,lib)
-$(OBJ)/libcommon.a: $(call objects,common)
+$(OBJ)/libcommon.a: $(call objects,base model procs format) $(OBJ)/cmd/option.o
 $(COMMON):
 	$(call say,AR)
 	$(Q)rm -f $@ && $(AR) rcs $@ $^
@@ -107,6 +110,6 @@ clean:
 	rm -rf $(OBJ) $(LIBEXEC) $(O)/bin/drmtelem $(O)/lib/libdrmtelem.* \
 		$(O)/lib/pkgconfig/libdrmtelem.pc
 
--include $(sort $(wildcard */build.mk))
+-include $(sort $(wildcard cmd/*/build.mk))
 include dist/install.mk
--include $(wildcard $(OBJ)/*/*.d)
+-include $(wildcard $(OBJ)/*/*.d $(OBJ)/cmd/*/*.d)

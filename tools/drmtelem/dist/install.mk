@@ -66,7 +66,7 @@ static: $(O)/static/drmtelem
 
 $(O)/static/drmtelem: NL_LIBS = $(shell $(PKG_CONFIG) --static --libs libnl-genl-3.0)
 $(O)/static/drmtelem: JSON_LIBS = $(shell $(PKG_CONFIG) --static --libs json-c)
-$(O)/static/drmtelem: $(call objects,cli) $(COMMON)
+$(O)/static/drmtelem: $(BUILT_IN) $(COMMON)
 	$(call link,-static -s)
 
 deb:

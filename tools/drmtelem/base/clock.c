@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: MIT
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "base/clock.h"
+
+static uint64_t read_clock(clockid_t clock)
+{
+	struct timespec now;
+
+	clock_gettime(clock, &now);
+	return now.tv_sec * NS_PER_S + now.tv_nsec;
+}
+
+uint64_t wallclock_now(void)
+{
+	return read_clock(CLOCK_REALTIME);
+}
+
+/* How far our time namespace is ahead of the initial one, modulo 2^64. */
+static uint64_t namespace_offset(void)
+{
+	FILE *file = fopen("/proc/self/timens_offsets", "re");
+	uint64_t offset = 0;
+	char line[80], *end;
+
+	if (!file)
+		return 0;
+	if (fgets(line, sizeof(line), file) && !strncmp(line, "monotonic", 9)) {
+		offset = (uint64_t)strtoll(line + 9, &end, 10) * NS_PER_S;
+		offset += strtoull(end, NULL, 10);
+	}
+	fclose(file);
+	return offset;
+}
+
+uint64_t wallclock_at(uint64_t timestamp_ns)
+{
+	static __thread uint64_t offset;
+	static __thread bool have_offset;
+	uint64_t monotonic, wall;
+
+	/*
+	 * The coarse clocks need no system call on any board. They step together,
+	 * so within one tick their difference is exact.
+	 */
+	do {
+		monotonic = read_clock(CLOCK_MONOTONIC_COARSE);
+		wall = read_clock(CLOCK_REALTIME_COARSE);
+	} while (monotonic != read_clock(CLOCK_MONOTONIC_COARSE));
+
+	/* Few run in a time namespace: look only if the timestamp is a second off. */
+	if (!have_offset && monotonic - timestamp_ns + NS_PER_S > 2 * NS_PER_S) {
+		offset = namespace_offset();
+		have_offset = true;
+	}
+	return wall - monotonic + timestamp_ns + offset;
+}

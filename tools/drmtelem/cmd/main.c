@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: MIT
+/* Finds the command and runs it. */
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/buf.h"
+#include "cmd/commands.h"
+
+struct command {
+	const char *name;
+	const char *summary;
+	int (*run)(int argc, char **argv);
+	const char *needs;	/* without @run, it is a program of its own with this library */
+};
+
+static const struct command commands[] = {
+	{ "list", "the devices and what each reports", cmd_list, NULL },
+	{ "get", "one current sample per device", cmd_get, NULL },
+	{ "watch", "every sample as it comes", cmd_watch, NULL },
+	{ "wait", "block until a device is idle, busy, full, free or asleep", cmd_wait, NULL },
+	{ "stat", "sum up a command's run or a recording, or compare two", cmd_stat, NULL },
+	{ "clients", "the processes behind the load and the memory", cmd_clients, NULL },
+	{ "top", "live graphs, and the clients", NULL, "ncursesw (libncurses-dev)" },
+	{ "metrics", "Prometheus metrics, once", cmd_metrics, NULL },
+	{ "serve", "Prometheus metrics over HTTP", NULL, "libmicrohttpd (libmicrohttpd-dev)" },
+	{ "perfetto", "a trace to view beside the CPU's", NULL,
+	  "protobuf-c (libprotobuf-c-dev and protobuf-c-compiler)" },
+};
+
+static void describe(struct buf *text)
+{
+	buf_puts(text,
+		 "Usage: drmtelem COMMAND [OPTION...]\n"
+		 "Show the load, frequency and memory use of GPUs, without waking them.\n"
+		 "\nCommands:\n");
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		buf_printf(text, "  %-10s%s\n", commands[i].name, commands[i].summary);
+	buf_puts(text,
+		 "\nOptions:\n"
+		 "  -h, --help      show this text; 'drmtelem COMMAND --help' tells more\n"
+		 "  -V, --version   show the version\n"
+		 "\nExamples:\n"
+		 "  drmtelem get\n"
+		 "  drmtelem watch --json > run.jsonl\n"
+		 "  drmtelem wait --load-below 10 --for 2s\n"
+		 "  drmtelem stat -- ./bench\n");
+}
+
+/* Look beside this program first, so that any prefix works, and then on PATH. */
+static NORETURN void run_program(const struct command *command, char **argv)
+{
+	char *self = realpath("/proc/self/exe", NULL);
+	struct buf name = {}, path = {};
+
+	buf_printf(&name, "drmtelem-%s", command->name);
+	argv[0] = name.data;
+	errno = ENOENT;
+	if (self) {
+		*strrchr(self, '/') = '\0';
+		buf_printf(&path, "%s/../libexec/drmtelem/%s", self, name.data);
+		execv(path.data, argv);
+	}
+	if (errno == ENOENT)
+		execvp(name.data, argv);
+	/* A directory on PATH that may not be searched gives EACCES. */
+	if (errno != ENOENT && errno != EACCES)
+		die("cannot run %s: %s", name.data, strerror(errno));
+	die("%s is not installed; install %s, then build and install drmtelem again", name.data,
+	    command->needs);
+}
+
+static void ignore(int signo)
+{
+}
+
+static int run(int argc, char **argv)
+{
+	struct buf names = {};
+
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
+		if (strcmp(argv[0], commands[i].name) != 0)
+			continue;
+		if (!commands[i].run)
+			run_program(&commands[i], argv);
+		/* For EPIPE. Unlike SIG_IGN, a handler is not passed on to a child. */
+		signal(SIGPIPE, ignore);
+		return commands[i].run(argc, argv);
+	}
+
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		buf_printf(&names, "%s%s", i ? ", " : "", commands[i].name);
+	fail("unknown command '%s'; choose from %s", argv[0], buf_str(&names));
+	buf_free(&names);
+	die_usage("%s", failure());
+}
+
+static bool is_option(const char *arg, const char *word, const char *letter)
+{
+	return !strcmp(arg, word) || !strcmp(arg, word + 2) || !strcmp(arg, letter);
+}
+
+int main(int argc, char **argv)
+{
+	char help[] = "--help";
+	struct buf text = {};
+
+	if (argc < 2)
+		die_usage("no command given; try 'drmtelem get', or see 'drmtelem --help'");
+	if (argc > 2 && is_option(argv[1], help, "-h"))
+		return run(2, (char *[]){ argv[2], help, NULL });
+
+	if (is_option(argv[1], help, "-h"))
+		describe(&text);
+	else if (is_option(argv[1], "--version", "-V"))
+		buf_puts(&text, "drmtelem " VERSION "\n");
+	else
+		return run(argc - 1, argv + 1);
+	buf_print(&text);
+	buf_free(&text);
+	return EXIT_SUCCESS;
+}

@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: MIT
+#include "cmd/perfetto/packet.h"
+#include "trace.pb-c.h"
+
+/* "drm": far above those of a system trace, which count from 1. */
+#define SEQUENCE_ID 0x64726d
+
+static void add(struct buf *out, struct PF__PACKET *packet)
+{
+	struct PF__TRACE trace = PF__TRACE__INIT;
+
+	packet->trusted_packet_sequence_id = SEQUENCE_ID;
+	trace.packet = &packet;
+	trace.n_packet = 1;
+	buf_reserve(out, pf__trace__get_packed_size(&trace));
+	out->len += pf__trace__pack(&trace, (uint8_t *)out->data + out->len);
+}
+
+void packet_clocks(struct buf *out, uint64_t monotonic_ns, uint64_t boot_ns, uint64_t wall_ns)
+{
+	const int ids[] = {
+		PF__CLOCK_ID__MONOTONIC, PF__CLOCK_ID__BOOTTIME, PF__CLOCK_ID__REALTIME
+	};
+	const uint64_t times[] = { monotonic_ns, boot_ns, wall_ns };
+	struct PF__CLOCK clocks[ARRAY_SIZE(ids)], *known[ARRAY_SIZE(ids)];
+	struct PF__SNAPSHOT snapshot = PF__SNAPSHOT__INIT;
+	struct PF__PACKET packet = PF__PACKET__INIT;
+
+	for (size_t i = 0; i < ARRAY_SIZE(ids); i++) {
+		pf__clock__init(&clocks[i]);
+		clocks[i].clock_id = ids[i];
+		clocks[i].timestamp = times[i];
+		if (times[i] != UNKNOWN)
+			known[snapshot.n_clocks++] = &clocks[i];
+	}
+	snapshot.clocks = known;
+	/* Perfetto drops what it cannot convert to the trace's clock, by default BOOTTIME. */
+	snapshot.has_primary_trace_clock = boot_ns == UNKNOWN;
+	snapshot.primary_trace_clock = PF__CLOCK_ID__MONOTONIC;
+	packet.clock_snapshot = &snapshot;
+	add(out, &packet);
+}
+
+void packet_track(struct buf *out, uint64_t uuid, const char *name)
+{
+	struct PF__COUNTER counter = PF__COUNTER__INIT;
+	struct PF__PACKET packet = PF__PACKET__INIT;
+	struct PF__TRACK track = PF__TRACK__INIT;
+
+	track.uuid = uuid;
+	track.name = (char *)name;
+	track.counter = &counter;
+	packet.track_descriptor = &track;
+	add(out, &packet);
+}
+
+void packet_value(struct buf *out, uint64_t uuid, uint64_t at_ns, double value)
+{
+	struct PF__PACKET packet = PF__PACKET__INIT;
+	struct PF__EVENT event = PF__EVENT__INIT;
+
+	event.type = PF__EVENT__TYPE__COUNTER;
+	event.track_uuid = uuid;
+	event.double_counter_value = value;
+	packet.track_event = &event;
+	packet.has_timestamp = true;
+	packet.timestamp = at_ns;
+	packet.has_timestamp_clock_id = true;
+	packet.timestamp_clock_id = PF__CLOCK_ID__MONOTONIC;
+	add(out, &packet);
+}

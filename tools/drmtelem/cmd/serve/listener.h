@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef LISTENER_H
+#define LISTENER_H
+
+#include "base/buf.h"
+
+/* A non-blocking socket that listens on "ADDRESS:PORT". Any failure is fatal. */
+int listener_open(const char *where);
+
+/* Add the address and the port that it got. */
+void listener_describe(struct buf *buf, int fd);
+
+#endif

@@ -1,0 +1,246 @@
+// SPDX-License-Identifier: MIT
+/* drmtelem serve: Prometheus metrics over HTTP. */
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include <microhttpd.h>
+
+#include "base/stop.h"
+#include "cmd/option.h"
+#include "cmd/serve/listener.h"
+#include "format/metrics.h"
+
+#define DEFAULT_ADDRESS		"127.0.0.1:9226"
+#define CONNECTIONS_LIMIT	4096
+#define IDLE_LIMIT_S		3600
+#define REQUEST_SIZE		((size_t)32 * 1024)
+/* For the HTTP library, a scrape's netlink socket, and a connection to refuse. */
+#define SPARE_DESCRIPTORS	4
+
+static const char help[] =
+	"Usage: drmtelem serve [OPTION...]\n"
+	"Serve the devices' metrics to Prometheus, at /metrics.\n"
+	"\nOptions:\n"
+	HELP_DEVICE
+	"      --listen ADDRESS:PORT\n"
+	"                        where to listen (default: " DEFAULT_ADDRESS ")\n"
+	"      --max-connections N\n"
+	"                        refuse any more than N at a time (default: 64)\n"
+	"      --idle-timeout TIME\n"
+	"                        close a connection that is silent for TIME (default: 30s)\n"
+	HELP_HELP
+	"\nExamples:\n"
+	"  drmtelem serve\n"
+	"  drmtelem serve --listen 0.0.0.0:9226\n";
+
+enum {
+	OPT_LISTEN = OPT_OWN,
+	OPT_MAX_CONNECTIONS,
+	OPT_IDLE_TIMEOUT,
+};
+
+struct server {
+	struct selector selector;
+	const char *address;
+	uint64_t max_connections, idle_s;
+
+	int listener;
+	struct MHD_Daemon *http;
+	struct buf text;
+	bool failing;
+};
+
+static void parse(struct server *server, int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "listen", required_argument, NULL, OPT_LISTEN },
+		{ "max-connections", required_argument, NULL, OPT_MAX_CONNECTIONS },
+		{ "idle-timeout", required_argument, NULL, OPT_IDLE_TIMEOUT },
+		OPTION_DEVICE, OPTION_HELP, {}
+	};
+	uint64_t idle_ns = 30 * NS_PER_S;
+	int opt;
+
+	while ((opt = option_next(argc, argv, "d:h", options, help)) != -1) {
+		if (opt == 'd')
+			selector_add(&server->selector, optarg);
+		else if (opt == OPT_LISTEN)
+			server->address = optarg;
+		else if (opt == OPT_MAX_CONNECTIONS)
+			server->max_connections = option_count("--max-connections", optarg);
+		else
+			idle_ns = option_interval("--idle-timeout", optarg);
+	}
+	server->idle_s = (idle_ns - 1) / NS_PER_S + 1;
+	if (server->max_connections > CONNECTIONS_LIMIT)
+		die_usage("--max-connections is at most %d", CONNECTIONS_LIMIT);
+	if (server->idle_s > IDLE_LIMIT_S)
+		die_usage("--idle-timeout is at most %ds", IDLE_LIMIT_S);
+}
+
+/* Allow no more connections than there are descriptors for, so that each gets an answer. */
+static void fit_descriptors(struct server *server)
+{
+	size_t wanted = server->max_connections + SPARE_DESCRIPTORS, got;
+	int *fds = xzalloc(wanted * sizeof(*fds));
+
+	for (got = 0; got < wanted; got++) {
+		fds[got] = fcntl(server->listener, F_DUPFD_CLOEXEC, 0);
+		if (fds[got] < 0)
+			break;
+	}
+	for (size_t i = 0; i < got; i++)
+		close(fds[i]);
+	free(fds);
+
+	if (got <= SPARE_DESCRIPTORS)
+		die("too few file descriptors to serve; raise 'ulimit -n'");
+	server->max_connections = got - SPARE_DESCRIPTORS;
+	if (got < wanted)
+		warning("'ulimit -n' leaves room for only %zu connections",
+			got - SPARE_DESCRIPTORS);
+}
+
+static enum MHD_Result respond(struct MHD_Connection *connection, unsigned int status,
+			       const char *body)
+{
+	struct MHD_Response *response;
+	enum MHD_Result result;
+
+	response = MHD_create_response_from_buffer(strlen(body), (char *)body,
+						   MHD_RESPMEM_MUST_COPY);
+	if (!response)
+		return MHD_NO;
+	MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE,
+				"text/plain; version=0.0.4; charset=utf-8");
+	MHD_add_response_header(response, MHD_HTTP_HEADER_ALLOW, "GET, HEAD");
+	result = MHD_queue_response(connection, status, response);
+	MHD_destroy_response(response);
+	return result;
+}
+
+/* A failure is logged when it starts, not at every scrape. */
+static enum MHD_Result scrape(struct server *server, struct MHD_Connection *connection)
+{
+	bool was_failing = server->failing;
+
+	server->text.len = 0;
+	server->failing = metrics_collect(&server->text, &server->selector, true) != 0;
+	if (!server->failing)
+		return respond(connection, MHD_HTTP_OK, buf_str(&server->text));
+	if (!was_failing)
+		warning("%s", failure());
+	buf_printf(&server->text, "%s\n", failure());
+	return respond(connection, MHD_HTTP_SERVICE_UNAVAILABLE, buf_str(&server->text));
+}
+
+static enum MHD_Result answer(void *data, struct MHD_Connection *connection, const char *url,
+			      const char *method, const char *version, const char *upload,
+			      size_t *upload_len, void **state)
+{
+	if (strcmp(method, MHD_HTTP_METHOD_GET) != 0 && strcmp(method, MHD_HTTP_METHOD_HEAD) != 0)
+		return respond(connection, MHD_HTTP_METHOD_NOT_ALLOWED, "only GET and HEAD work\n");
+	if (*upload_len)
+		return MHD_NO;
+	/* An answer at the first call, which comes with the headers, would end the connection. */
+	if (!*state) {
+		*state = data;
+		return MHD_YES;
+	}
+	if (!strcmp(url, "/metrics"))
+		return scrape(data, connection);
+	return respond(connection, strcmp(url, "/") != 0 ? MHD_HTTP_NOT_FOUND : MHD_HTTP_OK,
+		       "drmtelem " VERSION ": the metrics are at /metrics\n");
+}
+
+static void refuse(struct server *server, int fd)
+{
+	server->text.len = 0;
+	buf_printf(&server->text,
+		   "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nRetry-After: 1\r\n"
+		   "Content-Type: text/plain\r\n\r\n"
+		   "too many connections: the limit is %u; see --max-connections and 'ulimit -n'\n",
+		   (unsigned int)server->max_connections);
+	send(fd, server->text.data, server->text.len, 0);
+	shutdown(fd, SHUT_WR);
+	/* Closing with the request unread would reset the connection. */
+	recv(fd, NULL, REQUEST_SIZE, MSG_TRUNC);
+	close(fd);
+}
+
+/* At its own limit the library would leave clients waiting in the backlog, so we accept. */
+static void admit(struct server *server)
+{
+	unsigned int open_now;
+	struct sockaddr_storage peer;
+	socklen_t len = sizeof(peer);
+	int fd;
+
+	fd = accept4(server->listener, (struct sockaddr *)&peer, &len, SOCK_NONBLOCK);
+	if (fd < 0) {
+		/* The machine is out of memory or files, and the socket stays readable. */
+		if (errno != EAGAIN && errno != ECONNABORTED)
+			sleep_ns(100 * NS_PER_MS);
+		return;
+	}
+	open_now = MHD_get_daemon_info(server->http,
+				       MHD_DAEMON_INFO_CURRENT_CONNECTIONS)->num_connections;
+	if (open_now < server->max_connections)
+		MHD_add_connection(server->http, fd, (struct sockaddr *)&peer, len);
+	else
+		refuse(server, fd);
+}
+
+static void serve(struct server *server)
+{
+	int http_fd = MHD_get_daemon_info(server->http, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
+	struct pollfd fds[] = { { server->listener, POLLIN, 0 }, { http_fd, POLLIN, 0 } };
+
+	while (!stop_requested()) {
+		unsigned long long wait_ms;
+		bool timed = MHD_get_timeout(server->http, &wait_ms) == MHD_YES;
+		int ready = poll(fds, ARRAY_SIZE(fds), timed ? (int)min_u64(wait_ms, INT_MAX) : -1);
+
+		MHD_run(server->http);
+		if (ready > 0 && fds[0].revents)
+			admit(server);
+	}
+}
+
+int main(int argc, char **argv)
+{
+	struct server server = { .address = DEFAULT_ADDRESS, .max_connections = 64 };
+
+	parse(&server, argc, argv);
+	signal(SIGPIPE, SIG_IGN);
+	stop_on_interrupt();
+	server.listener = listener_open(server.address);
+	fit_descriptors(&server);
+	if (metrics_collect(&server.text, &server.selector, false))
+		die_failed();
+
+	server.http = MHD_start_daemon(MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET, 0, NULL, NULL,
+				       answer, &server,
+				       MHD_OPTION_CONNECTION_LIMIT, CONNECTIONS_LIMIT,
+				       MHD_OPTION_CONNECTION_TIMEOUT, (unsigned int)server.idle_s,
+				       MHD_OPTION_CONNECTION_MEMORY_LIMIT, REQUEST_SIZE,
+				       MHD_OPTION_END);
+	if (!server.http)
+		die("cannot start the HTTP server: %s", strerror(errno));
+	server.text.len = 0;
+	listener_describe(&server.text, server.listener);
+	warning("serving http://%s/metrics", buf_str(&server.text));
+
+	serve(&server);
+
+	MHD_stop_daemon(server.http);
+	close(server.listener);
+	buf_free(&server.text);
+	selector_free(&server.selector);
+	return EXIT_SUCCESS;
+}

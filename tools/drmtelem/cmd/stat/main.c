@@ -1,0 +1,239 @@
+// SPDX-License-Identifier: MIT
+/* drmtelem stat: sum up a command's run or a recording, or compare two recordings. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/save.h"
+#include "base/stop.h"
+#include "base/text.h"
+#include "cmd/commands.h"
+#include "cmd/stat/measure.h"
+#include "cmd/stat/report.h"
+#include "format/output.h"
+
+static const char help[] =
+	"Usage: drmtelem stat [OPTION...] -- COMMAND [ARG...]\n"
+	"       drmtelem stat [OPTION...] --input FILE [--input FILE]\n"
+	"Sum up each device's load, work, frequencies and memory while COMMAND runs, or in a\n"
+	"recording of 'drmtelem watch --json'. Two recordings are compared. With COMMAND the\n"
+	"report goes to stderr, and the exit status is the command's.\n"
+	"\nOptions:\n"
+	HELP_DEVICE
+	"  -i, --input FILE      read a recording; - is stdin\n"
+	"  -o, --output FILE     write the report to FILE; - is stdout\n"
+	"  -J, --json            one JSON object for each device\n"
+	"      --csv             one line for each figure\n"
+	"      --fields LIST     only these JSON paths, unrounded, on one line for each device\n"
+	"      --no-header       no line of column names\n"
+	HELP_HELP
+	"\nExamples:\n"
+	"  drmtelem stat -- ./bench\n"
+	"  drmtelem stat --json -o bench.json -- ./bench\n"
+	"  drmtelem stat --input run.jsonl --fields load_p95_percent --no-header\n"
+	"  drmtelem stat --input powersave.jsonl --input performance.jsonl\n";
+
+struct request {
+	struct selector selector;
+	const char *inputs[2];
+	size_t n_inputs;
+	const char *output;
+	char **command;
+	struct report report;
+};
+
+static void parse(struct request *request, int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "input", required_argument, NULL, 'i' },
+		{ "output", required_argument, NULL, 'o' },
+		OPTION_DEVICE, OPTION_JSON, OPTION_CSV, OPTION_FIELDS, OPTION_NO_HEADER,
+		OPTION_HELP, {}
+	};
+	struct output style = {};
+	int opt;
+
+	while ((opt = option_next(argc, argv, "+d:i:o:Jh", options, help)) != -1) {
+		if (opt == 'd')
+			selector_add(&request->selector, optarg);
+		else if (opt == 'o')
+			request->output = optarg;
+		else if (opt != 'i')
+			output_option(&style, opt);
+		else if (request->n_inputs < ARRAY_SIZE(request->inputs))
+			request->inputs[request->n_inputs++] = optarg;
+		else
+			die_usage("at most two inputs are compared; join others with cat");
+	}
+	request->command = optind < argc ? argv + optind : NULL;
+	if (request->command && request->n_inputs)
+		die_usage("give a command or --input, not both; each recording needs an --input");
+	if (!request->command && !request->n_inputs)
+		die_usage("nothing to sum up; give '-- COMMAND' or '--input FILE'");
+	if (request->n_inputs == 2 && !strcmp(request->inputs[0], "-") &&
+	    !strcmp(request->inputs[1], "-"))
+		die_usage("only one input can be stdin");
+
+	request->report = (struct report){
+		.format = style.format,
+		.no_header = style.no_header,
+		.compare = request->n_inputs == 2,
+		.names = { request->inputs[0], request->inputs[1] },
+		.paths = style.paths,
+	};
+	if (report_init(&request->report))
+		die_usage("%s", failure());
+	if (!request->output && !request->command)
+		request->output = "-";
+}
+
+/* Find out before a long run, not after it. */
+static void check_output(const struct request *request)
+{
+	const char *path = request->output;
+
+	if (!path || !strcmp(path, "-"))
+		return;
+	for (size_t i = 0; i < request->n_inputs; i++)
+		if (save_overwrites(path, request->inputs[i]))
+			die_usage("-o %s would overwrite the recording", path);
+	if (save_check(path))
+		die_failed();
+}
+
+/* Ctrl-C is how "watch --json | stat -i -" ends, so it gives a report, and sets @exit_status. */
+static struct source *read_recording(const char *path, const struct selector *selector,
+				     int *exit_status)
+{
+	struct source *src = source_recording(path, selector);
+	enum source_status status;
+	bool any_sample = false;
+	struct event event;
+
+	if (!src)
+		die_failed();
+	if (!strcmp(path, "-"))
+		stop_on_interrupt();
+	while ((status = source_next(src, NEVER, &event)) == SOURCE_EVENT) {
+		if (summary_take(summary_of(event.device), &event)) {
+			source_blame_line(src);
+			die_failed();
+		}
+		any_sample |= event.type == EVENT_SAMPLE;
+	}
+	if (status == SOURCE_ERROR)
+		die_failed();
+	if (stop_requested()) {
+		*exit_status = 128 + stop_requested();
+		stop_clear();
+		warning("interrupted: the report is of what was read until then");
+	}
+	if (!any_sample)
+		die("%s holds no samples; record some with 'drmtelem watch --json'",
+		    strcmp(path, "-") != 0 ? path : "standard input");
+	return src;
+}
+
+/* The device in @to that is compared with @dev in @from. A lone pair needs nothing in common. */
+static struct summary *partner(const struct device *dev, struct source *from, struct source *to)
+{
+	bool lone = !source_device(from, 1) && !source_device(to, 1);
+	struct device *other;
+
+	for (size_t i = 0; (other = source_device(to, i)); i++)
+		if (lone || !device_compare(dev, other))
+			return summary_of(other);
+	return NULL;
+}
+
+static void drop_partial_loads(const struct request *request, struct source *src)
+{
+	/* A warning would spoil JSON or CSV on stderr. */
+	bool may_warn = request->output || request->report.format == FORMAT_TABLE;
+	struct device *dev;
+
+	for (size_t i = 0; src && (dev = source_device(src, i)); i++) {
+		struct summary *summary = summary_of(dev);
+		struct buf time = {};
+
+		if (!summary_drop_partial_load(summary) || !may_warn)
+			continue;
+		text_duration(&time, summary->load_unknown_ns);
+		warning("%s: its load was unknown for %s, so its load and work are left out",
+			dev->name, buf_str(&time));
+		buf_free(&time);
+	}
+}
+
+static void fill_report(struct report *report, struct source *first, struct source *second)
+{
+	struct device *dev;
+
+	for (size_t i = 0; (dev = source_device(first, i)); i++)
+		report_add(report, summary_of(dev), second ? partner(dev, first, second) : NULL);
+	for (size_t i = 0; second && (dev = source_device(second, i)); i++)
+		if (!partner(dev, second, first))
+			report_add(report, NULL, summary_of(dev));
+	report_end(report);
+}
+
+/* Returns 0 or -1. A run cannot be had again: if its file fails, stderr gets the report. */
+static int deliver(const struct request *request, struct buf *text)
+{
+	size_t len = text->len;
+
+	if (!request->output)
+		return buf_write(text, STDERR_FILENO);
+	if (!strcmp(request->output, "-")) {
+		buf_print(text);
+		return 0;
+	}
+	if (!save_text(text, request->output))
+		return 0;
+	warning("%s", failure());
+	text->len = request->command ? len : 0;
+	buf_write(text, STDERR_FILENO);
+	return -1;
+}
+
+static void release(struct source *src)
+{
+	struct device *dev;
+
+	for (size_t i = 0; src && (dev = source_device(src, i)); i++)
+		summary_free(summary_of(dev));
+	source_close(src);
+}
+
+int cmd_stat(int argc, char **argv)
+{
+	struct request request = {};
+	struct live_options live = { .mode = LIVE_WINDOWS, .selector = &request.selector };
+	struct source *first, *second = NULL;
+	int status = EXIT_SUCCESS;
+
+	parse(&request, argc, argv);
+	check_output(&request);
+	if (request.command) {
+		first = source_live(&live);
+		if (!first)
+			die_failed();
+		if (!source_device(first, 0))
+			die(NO_DEVICE);
+		status = measure_command(first, request.command);
+	} else {
+		first = read_recording(request.inputs[0], &request.selector, &status);
+		if (request.report.compare)
+			second = read_recording(request.inputs[1], &request.selector, &status);
+	}
+
+	drop_partial_loads(&request, first);
+	drop_partial_loads(&request, second);
+	fill_report(&request.report, first, second);
+	if (deliver(&request, &request.report.text) && !status)
+		status = EXIT_FAILURE;
+	release(first);
+	release(second);
+	report_free(&request.report);
+	selector_free(&request.selector);
+	return status;
+}

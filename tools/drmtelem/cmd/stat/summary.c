@@ -1,0 +1,345 @@
+// SPDX-License-Identifier: MIT
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cmd/stat/summary.h"
+
+/* Far above any device's, and a bound on what a damaged recording can cost. */
+#define FREQS_LIMIT	1024
+#define NAMES_LIMIT	256
+
+struct summary *summary_of(struct device *dev)
+{
+	struct summary *summary = dev->priv;
+
+	if (summary)
+		return summary;
+	summary = xzalloc(sizeof(*summary));
+	summary->dev = dev;
+	summary->busy_ns = UNKNOWN;
+	summary->busy_cycles = UNKNOWN;
+	summary->throttled_ns = UNKNOWN;
+	summary->load_peak = NAN;
+	dev->priv = summary;
+	return summary;
+}
+
+void summary_free(struct summary *summary)
+{
+	free(summary->freqs);
+	free(summary->engines.at);
+	free(summary->regions.at);
+	sample_free(&summary->last);
+	sample_free(&summary->span);
+	free(summary);
+}
+
+/* A total stops at the largest known number: it neither wraps nor becomes unknown. */
+static void add_known(uint64_t *total, uint64_t step)
+{
+	if (step != UNKNOWN)
+		*total = step + min_u64(*total == UNKNOWN ? 0 : *total, UNKNOWN - 1 - step);
+}
+
+static void mean_add(struct mean *mean, double value, uint64_t time_ns)
+{
+	if (isnan(value))
+		return;
+	mean->sum += value * (double)time_ns;
+	mean->time_ns += (double)time_ns;
+}
+
+double mean_value(const struct mean *mean)
+{
+	return mean->time_ns > 0 ? mean->sum / mean->time_ns : NAN;
+}
+
+double summary_load_quantile(const struct summary *summary, double share)
+{
+	double total = 0, below = 0;
+
+	for (int step = 0; step <= LOAD_STEPS; step++)
+		total += (double)summary->time_at_load[step];
+	for (int step = 0; step <= LOAD_STEPS && total; step++) {
+		below += (double)summary->time_at_load[step];
+		if (below / total >= share)
+			return 100.0 * step / LOAD_STEPS;
+	}
+	return NAN;
+}
+
+struct part_summary *summary_part(const struct part_summaries *parts, const char *name)
+{
+	for (size_t i = 0; i < parts->count; i++)
+		if (!strcmp(parts->at[i].name, name))
+			return &parts->at[i];
+	return NULL;
+}
+
+static int add_name(struct part_summaries *parts, const char name[NAME_SIZE])
+{
+	struct part_summary *part;
+
+	if (summary_part(parts, name))
+		return 0;
+	if (parts->count == NAMES_LIMIT)
+		return fail("a device has had more than %d engines or regions, which is the limit",
+			    NAMES_LIMIT);
+	parts->at = xreallocarray(parts->at, parts->count + 1, sizeof(*part));
+	part = &parts->at[parts->count++];
+	*part = (struct part_summary){
+		.busy_ns = UNKNOWN,
+		.peak_bytes = UNKNOWN,
+		.total_bytes = UNKNOWN,
+	};
+	memcpy(part->name, name, NAME_SIZE);
+	return 0;
+}
+
+static int add_names(struct summary *summary, const struct sample *sample)
+{
+	int err = 0;
+
+	for (size_t i = 0; i < sample->n_engines && !err; i++)
+		err = add_name(&summary->engines, sample->engines[i].name);
+	for (size_t i = 0; i < sample->n_regions && !err; i++)
+		err = add_name(&summary->regions, sample->regions[i].name);
+	return err;
+}
+
+static void add_frequency(struct summary *summary, uint64_t hz, uint64_t time_ns)
+{
+	struct residency *freqs = summary->freqs;
+	size_t i = 0, count = summary->n_freqs;
+
+	mean_add(&summary->freq, (double)hz, time_ns);
+	while (i < count && freqs[i].hz < hz)
+		i++;
+	if (count == FREQS_LIMIT) {
+		/* A clock without steps: the nearest frequency gets the time. */
+		if (i == count || (i && hz - freqs[i - 1].hz < freqs[i].hz - hz))
+			i--;
+	} else if (i == count || freqs[i].hz != hz) {
+		freqs = xreallocarray(freqs, count + 1, sizeof(*freqs));
+		memmove(&freqs[i + 1], &freqs[i], (count - i) * sizeof(*freqs));
+		freqs[i] = (struct residency){ .hz = hz };
+		summary->freqs = freqs;
+		summary->n_freqs++;
+	}
+	add_known(&freqs[i].time_ns, time_ns);
+}
+
+/* What the totals give, and so is exact across lost windows too. */
+static void add_totals(struct summary *summary, const struct sample *span, uint64_t cycles)
+{
+	bool sampled = span->busy_source && !strcmp(span->busy_source, "sampled");
+
+	add_known(&summary->duration_ns, span->window_ns);
+	add_known(&summary->busy_ns, span->window_busy_ns);
+	add_known(&summary->busy_cycles, cycles);
+	mean_add(&summary->load, span->load_percent, span->window_ns);
+	summary->reports_load |= sample_reports_load(span);
+	if (sample_misses_load(span))
+		add_known(&summary->load_unknown_ns, span->window_ns);
+	if (sampled)
+		add_known(&summary->sampled_ns, span->window_ns);
+	for (size_t i = 0; i < span->n_engines; i++) {
+		const struct engine *engine = &span->engines[i];
+		struct part_summary *part = summary_part(&summary->engines, engine->name);
+
+		add_known(&part->busy_ns, engine->window_busy_ns);
+		mean_add(&part->load, engine->load_percent, span->window_ns);
+		if (sampled && !isnan(engine->load_percent))
+			add_known(&part->sampled_ns, span->window_ns);
+	}
+}
+
+/* Without totals, a window is taken to be all sleep or none. */
+static uint64_t guess_time_asleep(const struct device *dev, const struct sample *window,
+				  bool after_suspend)
+{
+	bool has_clock = dev->freq_max_hz != UNKNOWN && window->busy_ns != UNKNOWN;
+
+	/* A clock that gives no cycles is firmware's, and may be unknown in any idle window. */
+	if (window->busy_cycles == UNKNOWN && window->suspended_ns != UNKNOWN)
+		has_clock = false;
+	if (!sample_is_still(window) || !(after_suspend || has_clock))
+		return 0;
+	return min_u64(window->window_ns, window->suspended_ns);
+}
+
+/* What only a window that was seen can tell. */
+static void add_window(struct summary *summary, const struct sample *window, uint64_t asleep_ns)
+{
+	const struct device *dev = summary->dev;
+	uint64_t awake_ns = window->window_ns - asleep_ns;
+	double load = window->load_percent;
+
+	summary->windows++;
+	if (!isnan(load)) {
+		add_known(&summary->time_at_load[(int)(load * LOAD_STEPS / 100 + 0.5)],
+			  window->window_ns);
+		if (window->window_ns > device_period(dev) / 2 && !(load <= summary->load_peak))
+			summary->load_peak = load;
+	}
+	if (window->freq_hz != UNKNOWN && awake_ns)
+		add_frequency(summary, window->freq_hz, awake_ns);
+	if (window->freq_limit_hz != UNKNOWN && dev->freq_max_hz != UNKNOWN)
+		add_known(&summary->throttled_ns, sample_throttled(window, dev) ? awake_ns : 0);
+}
+
+static void move_past(struct summary *summary, const struct sample *sample)
+{
+	for (size_t i = 0; i < sample->n_regions; i++) {
+		const struct region *region = &sample->regions[i];
+		struct part_summary *part = summary_part(&summary->regions, region->name);
+
+		if (part->peak_bytes == UNKNOWN ||
+		    (region->used_bytes != UNKNOWN && region->used_bytes > part->peak_bytes))
+			part->peak_bytes = region->used_bytes;
+		part->total_bytes = region->total_bytes;
+	}
+	sample_copy(&summary->last, sample);
+	summary->has_last = true;
+	summary->bridge = false;
+}
+
+int summary_start_after(struct summary *summary, const struct sample *sample)
+{
+	if (add_names(summary, sample))
+		return -1;
+	move_past(summary, sample);
+	return 0;
+}
+
+/* Only a line of --interval has a time asleep of its own. */
+static bool is_sleep_so_far(const struct sample *sample)
+{
+	return sample->suspended && sample_is_still(sample) &&
+	       sample->window_suspended_ns == UNKNOWN;
+}
+
+/*
+ * A run starts with the sleep so far, which repeats the last seq. So does a line of
+ * --interval, but that follows a line with some sleep and no clock, and does not
+ * overlap it.
+ */
+static bool starts_asleep(const struct summary *summary, const struct sample *sample)
+{
+	const struct sample *last = &summary->last;
+
+	return is_sleep_so_far(sample) && sample->seq != UNKNOWN && sample->seq == last->seq &&
+	       (last->freq_hz != UNKNOWN || summary->last_was_awake ||
+		sample->timestamp_ns - last->timestamp_ns != sample->window_ns);
+}
+
+/* Otherwise @sample starts another run, which cat joined to the one before. */
+static bool continues(const struct summary *summary, const struct sample *sample)
+{
+	const struct sample *last = &summary->last;
+
+	if (!summary->has_last || sample->timestamp_ns < last->timestamp_ns ||
+	    (sample->timestamp_ns == last->timestamp_ns && sample->window_ns) ||
+	    (last->busy_ns != UNKNOWN && sample->busy_ns < last->busy_ns) ||
+	    (last->suspended_ns != UNKNOWN && sample->suspended_ns < last->suspended_ns))
+		return false;
+	if (summary->bridge)
+		return true;
+	return sample->timestamp_ns - last->timestamp_ns <= sample->window_ns &&
+	       !starts_asleep(summary, sample);
+}
+
+/* For a window with no total before it. */
+static uint64_t estimate_cycles(const struct sample *sample)
+{
+	double cycles = (double)sample->window_busy_ns * (double)sample->freq_hz / 1e9;
+
+	if (sample->busy_cycles == UNKNOWN || sample->window_busy_ns == UNKNOWN ||
+	    (sample->window_busy_ns && sample->freq_hz == UNKNOWN) || cycles >= 0x1p63)
+		return UNKNOWN;
+	return (uint64_t)(cycles + 0.5);
+}
+
+/* Its span from the last one differs if it overlaps a sleep seen in part, or follows a loss. */
+static void add_next(struct summary *summary, const struct sample *sample)
+{
+	const struct sample *last = &summary->last, *span = sample, *window;
+	uint64_t step = counter_step(sample->suspended_ns, last->suspended_ns);
+	uint64_t asleep_ns = sample_time_asleep(sample, last);
+
+	if (sample->timestamp_ns - last->timestamp_ns != sample->window_ns) {
+		sample_copy(&summary->span, sample);
+		sample_span(&summary->span, last);
+		span = &summary->span;
+	}
+	window = span->window_ns < sample->window_ns ? span : sample;
+	if (step == UNKNOWN)
+		asleep_ns = guess_time_asleep(summary->dev, window, last->suspended);
+
+	add_known(&summary->suspended_ns,
+		  step == UNKNOWN ? asleep_ns : min_u64(step, span->window_ns));
+	add_totals(summary, span, counter_step(sample->busy_cycles, last->busy_cycles));
+	add_window(summary, window, asleep_ns);
+	summary->last_was_awake = step == 0;
+}
+
+static void add_first(struct summary *summary, const struct sample *sample)
+{
+	uint64_t asleep_ns = sample->window_suspended_ns;
+
+	summary->last_was_awake = false;
+	/* A sleep that a run starts with was over before it, and may be of hours. */
+	if (is_sleep_so_far(sample))
+		return;
+	if (asleep_ns == UNKNOWN)
+		asleep_ns = guess_time_asleep(summary->dev, sample, false);
+
+	add_known(&summary->suspended_ns, asleep_ns);
+	add_totals(summary, sample, estimate_cycles(sample));
+	add_window(summary, sample, asleep_ns);
+}
+
+int summary_take(struct summary *summary, const struct event *event)
+{
+	if (event->type == EVENT_SAMPLE) {
+		if (add_names(summary, event->sample))
+			return -1;
+		if (continues(summary, event->sample))
+			add_next(summary, event->sample);
+		else
+			add_first(summary, event->sample);
+		move_past(summary, event->sample);
+	} else if (event->type == EVENT_LOST) {
+		add_known(&summary->lost, event->count);
+		summary->bridge = true;
+	} else {
+		/* The totals of a replugged device start afresh. */
+		summary->has_last = false;
+	}
+	return 0;
+}
+
+bool summary_drop_partial_load(struct summary *summary)
+{
+	uint64_t most_ns = summary->duration_ns / 100;
+	bool partial = (summary->reports_load || summary->load.time_ns) &&
+		       summary->load_unknown_ns > most_ns;
+
+	for (size_t i = 0; i < summary->engines.count; i++) {
+		struct part_summary *engine = &summary->engines.at[i];
+
+		if (partial || summary->sampled_ns - engine->sampled_ns > most_ns) {
+			engine->load = (struct mean){};
+			engine->busy_ns = UNKNOWN;
+		}
+	}
+	if (!partial)
+		return false;
+	summary->load = (struct mean){};
+	summary->load_peak = NAN;
+	summary->busy_ns = UNKNOWN;
+	summary->busy_cycles = UNKNOWN;
+	memset(summary->time_at_load, 0, sizeof(summary->time_at_load));
+	return true;
+}

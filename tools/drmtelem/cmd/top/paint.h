@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: MIT */
+/* The terminal: its colours and characters, and text that stays within bounds. */
+#ifndef PAINT_H
+#define PAINT_H
+
+#include "base/util.h"
+
+enum style {
+	STYLE_PLAIN,
+	STYLE_STRONG,
+	STYLE_FRAME,
+	STYLE_LABEL,
+	STYLE_ACCENT,
+	STYLE_SELECTED,
+	STYLE_CLOCK,
+	STYLE_MEMORY,
+	STYLE_SLEEP,
+	STYLE_GOOD,
+	STYLE_WARNING,
+	STYLE_BAD,
+	STYLE_HEAT,		/* the first of those that heat() gives */
+};
+
+enum glyph {
+	GLYPH_LEVEL,		/* empty; GLYPH_LEVEL + N is N eighths full */
+	GLYPH_ACROSS = GLYPH_LEVEL + 9,
+	GLYPH_DOWN,
+	GLYPH_TOP_LEFT,
+	GLYPH_TOP_RIGHT,
+	GLYPH_BOTTOM_LEFT,
+	GLYPH_BOTTOM_RIGHT,
+	GLYPH_BAR,
+	GLYPH_TROUGH,
+	GLYPH_LIMIT,
+	GLYPH_DOT,
+	GLYPH_SLEEP,
+	GLYPH_LAMP,
+	GLYPH_CUT,
+};
+
+struct rect {
+	int y, x, height, width;
+};
+
+/* Writes from @x on, and never at or past @end. */
+struct pen {
+	int y, x, end;
+};
+
+/* Take over the terminal, or die. Any exit gives it back. */
+void paint_start(bool ascii);
+void paint_stop(void);
+
+/* From green for 0 to red for 1. */
+enum style heat(double fraction);
+
+/* Draw a frame, and return what is inside it, less a margin at each side. */
+struct rect paint_frame(struct rect rect, enum style style);
+
+/* Row -1 and row @rect.height of a frame's inside are the frame itself. */
+struct pen pen_at(struct rect rect, int row);
+
+/* The arguments may hold any bytes. */
+void pen_print(struct pen *pen, enum style style, const char *fmt, ...) PRINTF(3, 4);
+
+/* As "%*s" does, but also cut to @width; a space follows. */
+void pen_cell(struct pen *pen, enum style style, int width, const char *text);
+
+/* At the far end, which then moves in; nothing if there is no room. */
+void pen_last(struct pen *pen, enum style style, const char *fmt, ...) PRINTF(3, 4);
+
+void pen_glyph(struct pen *pen, enum style style, enum glyph glyph, int count);
+
+/* A bar, then a space. It is blank for NaN. STYLE_HEAT is a gradient. */
+void pen_meter(struct pen *pen, enum style style, int width, double fraction);
+
+/* Quantities as text, each of which lasts until the next. */
+const char *as_percent(double percent);
+const char *as_hertz(uint64_t hz);
+const char *as_bytes(uint64_t used, uint64_t total);
+
+static inline int clamp_int(int value, int least, int most)
+{
+	return value > most ? most : value < least ? least : value;
+}
+
+#endif

@@ -1,0 +1,235 @@
+// SPDX-License-Identifier: MIT
+/* One device: graphs side by side, over a meter for each engine and region. */
+#include <math.h>
+
+#include "cmd/top/graph.h"
+#include "cmd/top/top.h"
+
+#define GAP			3
+#define GRAPH_LEAST_HEIGHT	2
+#define METER_LEAST_WIDTH	36
+#define METER_ROWS		3	/* unless there is room to spare */
+#define REGION_VALUE_WIDTH	17
+#define ENGINE_VALUE_WIDTH	6
+
+void state_draw(struct pen *pen, const struct gpu *gpu)
+{
+	enum style style = STYLE_GOOD;
+	const char *state = "active";
+
+	if (!gpu->dev->present) {
+		style = STYLE_BAD;
+		state = "unplugged";
+	} else if (gpu->now.suspended) {
+		style = STYLE_SLEEP;
+		state = "suspended";
+	} else if (sample_throttled(&gpu->now, gpu->dev)) {
+		style = STYLE_WARNING;
+		state = "throttled";
+	}
+	pen_glyph(pen, style, GLYPH_LAMP, 1);
+	pen_print(pen, style, " %s ", state);
+}
+
+const struct region *chosen_region(const struct top *top, const struct gpu *gpu)
+{
+	return gpu->now.n_regions ? &gpu->now.regions[top->region % gpu->now.n_regions] : NULL;
+}
+
+/* A lone region is already told in full above its graph. */
+static int count_meters(const struct gpu *gpu)
+{
+	size_t count = gpu->now.n_engines + gpu->now.n_regions;
+
+	return count == 1 && gpu->now.n_regions ? 0 : (int)count;
+}
+
+static int meter_columns(int width)
+{
+	return clamp_int((width + GAP) / (METER_LEAST_WIDTH + GAP), 1, 3);
+}
+
+static int meter_rows(const struct gpu *gpu, int width)
+{
+	return (count_meters(gpu) + meter_columns(width) - 1) / meter_columns(width);
+}
+
+int panel_least_height(const struct gpu *gpu, int width)
+{
+	return 3 + GRAPH_LEAST_HEIGHT + clamp_int(meter_rows(gpu, width - 4), 0, METER_ROWS);
+}
+
+static struct rect column_of(struct rect rect, int index, int count)
+{
+	int width = (rect.width - GAP * (count - 1)) / count;
+
+	if (index)
+		rect.x += index * (rect.width - width) / (count - 1);
+	rect.width = width;
+	return rect;
+}
+
+static struct pen head_graph(struct rect rect, const char *label, const char *value)
+{
+	struct pen pen = pen_at(rect, -1);
+
+	pen_print(&pen, STYLE_LABEL, "%s ", label);
+	pen_print(&pen, STYLE_STRONG, "%s ", value);
+	return pen;
+}
+
+static void draw_load(const struct gpu *gpu, struct rect rect)
+{
+	struct graph graph = { &gpu->load, NULL, &gpu->asleep, 100, STYLE_HEAT };
+	struct pen pen = head_graph(rect, "load", as_percent(series_at(&gpu->load, 0)));
+	double peak = graph_peak(&gpu->load, rect.width);
+
+	/* Beside an unknown load, a peak of 0% would say that the device is idle. */
+	if (peak > 0 || !isnan(series_at(&gpu->load, 0)))
+		pen_last(&pen, STYLE_LABEL, "peak %.0f%%", peak);
+	graph_draw(&graph, rect);
+}
+
+static void draw_clock(const struct gpu *gpu, struct rect rect)
+{
+	struct graph graph = { &gpu->freq, &gpu->limit, &gpu->asleep, 0, STYLE_CLOCK };
+	struct pen pen = head_graph(rect, "freq",
+				    as_hertz(gpu->has_answer ? gpu->now.freq_hz : UNKNOWN));
+	uint64_t most = gpu->dev->freq_max_hz;
+
+	if (most == UNKNOWN)
+		most = (uint64_t)graph_peak(&gpu->freq, rect.width);
+	if (sample_throttled(&gpu->now, gpu->dev))
+		pen_last(&pen, STYLE_WARNING, "cap %s", as_hertz(gpu->now.freq_limit_hz));
+	else
+		pen_last(&pen, STYLE_LABEL, "of %s", as_hertz(most));
+	graph.most = (double)most;
+	graph_draw(&graph, rect);
+}
+
+static double fullness(const struct region *region)
+{
+	if (region->used_bytes == UNKNOWN || region->total_bytes == UNKNOWN || !region->total_bytes)
+		return NAN;
+	return (double)region->used_bytes / (double)region->total_bytes;
+}
+
+static void draw_memory(const struct gpu *gpu, const struct region *region, struct rect rect)
+{
+	const struct series *used = &gpu->regions[region - gpu->now.regions];
+	struct graph graph = { used, NULL, NULL, (double)region->total_bytes, STYLE_MEMORY };
+	uint64_t bytes = gpu->has_answer ? region->used_bytes : UNKNOWN;
+	struct pen pen = head_graph(rect, region->name, as_bytes(bytes, UNKNOWN));
+	double peak = graph_peak(used, rect.width);
+
+	if (region->total_bytes != UNKNOWN) {
+		pen_last(&pen, STYLE_LABEL, "of %s", as_bytes(region->total_bytes, UNKNOWN));
+	} else {
+		/* With headroom, or a steady use would look like a full region. */
+		graph.most = 1.5 * peak;
+		pen_last(&pen, STYLE_LABEL, "peak %s",
+			 as_bytes(peak < 0x1p64 ? (uint64_t)peak : UNKNOWN, UNKNOWN));
+	}
+	graph_draw(&graph, rect);
+}
+
+/* The row above @rect is for their headings. Returns how many updates they span. */
+static int draw_graphs(const struct top *top, const struct gpu *gpu, struct rect rect)
+{
+	bool clock = gpu->dev->freq_max_hz != UNKNOWN || graph_peak(&gpu->freq, HISTORY) > 0;
+	const struct region *region = chosen_region(top, gpu);
+	bool load = sample_reports_load(&gpu->now);
+	int count = load + clock + !!region, index = 0;
+	struct pen pen = pen_at(rect, -1);
+
+	if (!count) {
+		pen_print(&pen, STYLE_LABEL, "it reports no load and no memory");
+		return 0;
+	}
+	if (load)
+		draw_load(gpu, column_of(rect, index++, count));
+	if (clock)
+		draw_clock(gpu, column_of(rect, index++, count));
+	if (region)
+		draw_memory(gpu, region, column_of(rect, index, count));
+	return column_of(rect, 0, count).width;
+}
+
+static int name_width(const struct sample *now)
+{
+	uint64_t width = 0;
+
+	for (size_t i = 0; i < now->n_engines; i++)
+		width = max_u64(width, strlen(now->engines[i].name));
+	for (size_t i = 0; i < now->n_regions; i++)
+		width = max_u64(width, strlen(now->regions[i].name));
+	return (int)min_u64(width, 12);
+}
+
+static void draw_meter(struct pen *pen, const struct sample *now, size_t index)
+{
+	const struct region *region;
+
+	if (index < now->n_engines) {
+		const struct engine *engine = &now->engines[index];
+
+		pen_cell(pen, STYLE_LABEL, -name_width(now), engine->name);
+		pen_meter(pen, STYLE_HEAT, pen->end - pen->x - ENGINE_VALUE_WIDTH - 1,
+			  engine->load_percent / 100);
+		pen_last(pen, STYLE_PLAIN, "%s", as_percent(engine->load_percent));
+		return;
+	}
+	region = &now->regions[index - now->n_engines];
+	pen_cell(pen, STYLE_LABEL, -name_width(now), region->name);
+	pen_meter(pen, STYLE_MEMORY, pen->end - pen->x - REGION_VALUE_WIDTH - 1, fullness(region));
+	pen_last(pen, STYLE_PLAIN, "%s", as_bytes(region->used_bytes, region->total_bytes));
+}
+
+/* Down each column in turn. Returns how many did not fit. */
+static int draw_meters(const struct gpu *gpu, struct rect rect)
+{
+	int columns = meter_columns(rect.width), count = count_meters(gpu);
+	int shown = clamp_int(count, 0, columns * rect.height);
+
+	for (int i = 0; i < shown && gpu->has_answer; i++) {
+		struct pen pen = pen_at(column_of(rect, i / rect.height, columns), i % rect.height);
+
+		draw_meter(&pen, &gpu->now, i);
+	}
+	return count - shown;
+}
+
+static void draw_title(const struct top *top, const struct gpu *gpu, struct pen pen)
+{
+	bool selected = top->n_gpus > 1 && top->gpus[top->selected] == gpu;
+	struct pen state = { pen.y, pen.end - STATE_WIDTH - 2, pen.end };
+
+	pen.end = state.x - 1;
+	pen_print(&pen, selected ? STYLE_SELECTED : STYLE_ACCENT, " %s ", gpu->dev->name);
+	pen_print(&pen, STYLE_STRONG, "%s%s ", selected ? " " : "", gpu->dev->driver ?: "-");
+	if (gpu->dev->bus_id)
+		pen_print(&pen, STYLE_LABEL, "%s ", gpu->dev->bus_id);
+	pen_print(&state, STYLE_PLAIN, " ");
+	state_draw(&state, gpu);
+}
+
+void panel_draw(const struct top *top, const struct gpu *gpu, struct rect rect)
+{
+	struct rect inside = paint_frame(rect, STYLE_FRAME), graphs = inside, meters = inside;
+	struct pen foot = pen_at(inside, inside.height);
+	int spare = inside.height - 1 - GRAPH_LEAST_HEIGHT, span, hidden;
+
+	meters.height = clamp_int(meter_rows(gpu, inside.width), 0, spare > 0 ? spare : 0);
+	meters.y += inside.height - meters.height;
+	graphs.y++;
+	graphs.height -= 1 + meters.height;
+
+	draw_title(top, gpu, pen_at(inside, -1));
+	span = draw_graphs(top, gpu, graphs);
+	hidden = draw_meters(gpu, meters);
+	if (hidden)
+		pen_print(&foot, STYLE_LABEL, " %d more ", hidden);
+	if (span)
+		pen_last(&foot, STYLE_LABEL, " last %.0fs ",
+			 span * (double)top->interval_ns / NS_PER_S);
+}

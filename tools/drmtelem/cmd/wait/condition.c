@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: MIT
+#include <math.h>
+
+#include "base/buf.h"
+#include "cmd/option.h"
+#include "cmd/wait/condition.h"
+
+int condition_parse_memory(struct condition *condition, const char *text)
+{
+	size_t len = strcspn(text, "=");
+
+	if (!len || len >= NAME_SIZE || !text[len])
+		return -1;
+	memcpy(condition->region, text, len);
+	condition->region[len] = '\0';
+	text += len + 1;
+	if (strchr(text, '%'))
+		return parse_percent(text, &condition->percent);
+	condition->percent = NAN;
+	return parse_size(text, &condition->bytes);
+}
+
+static bool needs_total(const struct condition *condition)
+{
+	return condition->kind == FREE_ABOVE || !isnan(condition->percent);
+}
+
+static int fail_no_region(const char *name, const struct device *dev, const struct sample *sample)
+{
+	struct buf names = {};
+
+	for (size_t i = 0; i < sample->n_regions; i++)
+		buf_printf(&names, "%s%s", i ? ", " : "", sample->regions[i].name);
+	fail("%s has no region '%s' (it has %s)", dev->name, name,
+	     names.len ? buf_str(&names) : "none");
+	buf_free(&names);
+	return -1;
+}
+
+int condition_check(const struct condition *condition, const struct device *dev,
+		    const struct sample *sample)
+{
+	const struct region *region = sample_region(sample, condition->region);
+
+	if (condition->kind == SUSPENDED)
+		return 0;
+	if (!*condition->region)
+		return sample_reports_load(sample) ? 0 : fail("%s reports no load", dev->name);
+	if (!region)
+		return fail_no_region(condition->region, dev, sample);
+	if (needs_total(condition) && region->total_bytes == UNKNOWN)
+		return fail("%s does not know the size of '%s', so only --used-above %s=SIZE works",
+			    dev->name, region->name, region->name);
+	return 0;
+}
+
+static bool memory_holds(const struct condition *condition, const struct region *region)
+{
+	uint64_t bytes;
+
+	if (!region || region->used_bytes == UNKNOWN ||
+	    (needs_total(condition) && region->total_bytes == UNKNOWN))
+		return false;
+	bytes = region->used_bytes;
+	if (condition->kind == FREE_ABOVE)
+		bytes = region->total_bytes - min_u64(bytes, region->total_bytes);
+	if (isnan(condition->percent))
+		return bytes > condition->bytes;
+	return 100 * (double)bytes > condition->percent * (double)region->total_bytes;
+}
+
+bool condition_holds(const struct condition *condition, const struct facts *facts)
+{
+	switch (condition->kind) {
+	case LOAD_ABOVE:
+		return facts->load_percent > condition->percent;
+	case LOAD_BELOW:
+		return facts->load_percent < condition->percent;
+	case SUSPENDED:
+		return facts->asleep;
+	default:
+		return memory_holds(condition, sample_region(facts->sample, condition->region));
+	}
+}

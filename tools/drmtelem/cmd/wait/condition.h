@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: MIT */
+/* What "wait" waits for. */
+#ifndef CONDITION_H
+#define CONDITION_H
+
+#include "model/sample.h"
+
+enum condition_kind {
+	LOAD_ABOVE,
+	LOAD_BELOW,
+	USED_ABOVE,
+	FREE_ABOVE,
+	SUSPENDED,
+};
+
+struct condition {
+	enum condition_kind kind;
+	char region[NAME_SIZE];		/* empty unless it is about memory */
+	double percent;			/* NaN if @bytes is the threshold */
+	uint64_t bytes;
+};
+
+/* What is known of a device at present. */
+struct facts {
+	const struct sample *sample;	/* the newest */
+	double load_percent;		/* the last that was current, or NaN */
+	bool asleep;			/* for over half a period */
+};
+
+/* Read REGION=SIZE or REGION=N%. Returns 0 or -1. */
+int condition_parse_memory(struct condition *condition, const char *text);
+
+/* fail(), saying what @dev lacks, unless it reports all that @condition needs. */
+int condition_check(const struct condition *condition, const struct device *dev,
+		    const struct sample *sample);
+
+bool condition_holds(const struct condition *condition, const struct facts *facts);
+
+#endif

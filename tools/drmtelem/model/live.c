@@ -1,0 +1,426 @@
+// SPDX-License-Identifier: MIT
+/* The source that is the running kernel, through libdrmtelem. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <drmtelem.h>
+
+#include "base/clock.h"
+#include "base/stop.h"
+#include "model/provider.h"
+#include "model/source-impl.h"
+
+#define HISTORY_PERIODS	4
+
+#define NO_FAMILY_REMEDY \
+	"install the module drm_telemetry with 'sudo make install'; if it is installed, " \
+	"'sudo modprobe drm_telemetry' says why it does not load; on a kernel built with " \
+	"CONFIG_DRM_TELEMETRY=y, load a GPU driver"
+
+struct link {
+	struct drmtelem_device *handle;	/* NULL while unplugged */
+	bool heard;			/* its first window has come */
+	bool has_base;
+	struct sample base;		/* where its next interval starts */
+};
+
+struct live {
+	struct source source;
+	struct drmtelem *ctx;
+	uint64_t opened_ns;
+	struct sample sample, answer;
+
+	uint64_t interval_ns, next_tick;
+	size_t tick_index;		/* the next device to ask in this tick */
+};
+
+static int fail_kernel(const struct live *live, int err)
+{
+	const char *why = drmtelem_error(live->ctx);
+
+	if (err == -EPROTONOSUPPORT)
+		return fail("%s; " NO_FAMILY_REMEDY, why);
+	if (err == -EPERM)
+		return fail("access refused: %s; run on the host as root, or have root write %s %s",
+			    why, "'host' (any user) or 'all' (containers too) to",
+			    provider_access_file());
+	return fail("%s", why);
+}
+
+static void read_device(struct device *dev, const struct drmtelem_device *handle)
+{
+	dev->primary_minor = drmtelem_device_get(handle, DRMTELEM_DEVICE_PRIMARY_MINOR);
+	dev->render_minor = drmtelem_device_get(handle, DRMTELEM_DEVICE_RENDER_MINOR);
+	dev->accel_minor = drmtelem_device_get(handle, DRMTELEM_DEVICE_ACCEL_MINOR);
+	dev->period_ns = drmtelem_device_get(handle, DRMTELEM_DEVICE_PERIOD_NS);
+	dev->freq_min_hz = drmtelem_device_get(handle, DRMTELEM_DEVICE_FREQ_MIN_HZ);
+	dev->freq_max_hz = drmtelem_device_get(handle, DRMTELEM_DEVICE_FREQ_MAX_HZ);
+}
+
+static void read_sample(struct sample *sample, const struct drmtelem_sample *from)
+{
+	const char *name;
+
+	sample->seq = drmtelem_sample_get(from, DRMTELEM_SAMPLE_SEQ);
+	sample->timestamp_ns = drmtelem_sample_get(from, DRMTELEM_SAMPLE_TIMESTAMP_NS);
+	sample->time_ns = wallclock_at(sample->timestamp_ns);
+	sample->suspended = drmtelem_sample_get(from, DRMTELEM_SAMPLE_SUSPENDED);
+	sample->window_ns = drmtelem_sample_get(from, DRMTELEM_SAMPLE_WINDOW_NS);
+	sample->window_busy_ns = drmtelem_sample_get(from, DRMTELEM_SAMPLE_WINDOW_BUSY_NS);
+	sample->busy_ns = drmtelem_sample_get(from, DRMTELEM_SAMPLE_BUSY_NS);
+	sample->busy_cycles = drmtelem_sample_get(from, DRMTELEM_SAMPLE_BUSY_CYCLES);
+	sample->freq_hz = drmtelem_sample_get(from, DRMTELEM_SAMPLE_FREQ_HZ);
+	sample->freq_limit_hz = drmtelem_sample_get(from, DRMTELEM_SAMPLE_FREQ_LIMIT_HZ);
+	sample->busy_source =
+		drmtelem_busy_source_name(drmtelem_sample_get(from, DRMTELEM_SAMPLE_BUSY_SOURCE));
+	sample->suspended_ns = drmtelem_sample_get(from, DRMTELEM_SAMPLE_SUSPENDED_NS);
+	sample->window_suspended_ns = UNKNOWN;
+	sample->unseen_ns = drmtelem_sample_get(from, DRMTELEM_SAMPLE_UNSEEN_NS);
+	sample->resets = drmtelem_sample_get(from, DRMTELEM_SAMPLE_RESETS);
+
+	sample->n_engines = 0;
+	for (size_t i = 0; (name = drmtelem_engine_name(from, i)); i++) {
+		struct engine *e = sample_add_engine(sample, name);
+
+		e->capacity = drmtelem_engine_get(from, i, DRMTELEM_ENGINE_CAPACITY);
+		e->window_busy_ns = drmtelem_engine_get(from, i, DRMTELEM_ENGINE_WINDOW_BUSY_NS);
+		e->busy_ns = drmtelem_engine_get(from, i, DRMTELEM_ENGINE_BUSY_NS);
+	}
+	sample->n_regions = 0;
+	for (size_t i = 0; (name = drmtelem_region_name(from, i)); i++) {
+		struct region *r = sample_add_region(sample, name);
+
+		r->used_bytes = drmtelem_region_get(from, i, DRMTELEM_REGION_USED_BYTES);
+		r->total_bytes = drmtelem_region_get(from, i, DRMTELEM_REGION_TOTAL_BYTES);
+	}
+	sample_derive(sample);
+}
+
+/* Find the device that @handle was before it was unplugged, or make one. */
+static struct device *adopt(struct live *live, struct drmtelem_device *handle)
+{
+	const struct device key = {
+		.name = (char *)drmtelem_device_name(handle),
+		.bus_id = (char *)drmtelem_device_bus_id(handle),
+		.driver = (char *)drmtelem_device_driver(handle),
+	};
+	const struct device_list *all = &live->source.all;
+	struct device *dev = NULL;
+	struct link *link;
+
+	for (size_t i = 0; i < all->count && !dev; i++) {
+		link = all->at[i]->link;
+		if (!link->handle && !device_compare(all->at[i], &key))
+			dev = all->at[i];
+	}
+	if (dev) {
+		device_rename(dev, key.name);
+	} else {
+		dev = source_add_device(&live->source, key.name, key.bus_id, key.driver);
+		dev->link = xzalloc(sizeof(*link));
+	}
+	link = dev->link;
+	link->handle = handle;
+	link->heard = false;
+	link->has_base = false;
+	drmtelem_device_set_data(handle, dev);
+	read_device(dev, handle);
+	return dev;
+}
+
+static void select_or_mute(struct live *live, struct device *dev)
+{
+	const struct link *link = dev->link;
+
+	dev->present = source_select(&live->source, dev);
+	drmtelem_device_mute(link->handle, !dev->present);
+}
+
+int source_query(struct source *src, struct device *dev, const struct sample **sample)
+{
+	struct live *live = (struct live *)src;
+	const struct drmtelem_sample *answer;
+	const struct link *link = dev->link;
+	int err;
+
+	err = dev->present ? drmtelem_query(link->handle, &answer) : -ENODEV;
+	if (err == -ENODEV)
+		return 0;
+	if (err) {
+		fail_kernel(live, err);
+		return -1;
+	}
+	read_sample(&live->answer, answer);
+	*sample = &live->answer;
+	return 1;
+}
+
+/* Our clock may be in another time namespace: only lengths of time are compared. */
+bool source_is_history(const struct source *src, const struct device *dev,
+		       const struct sample *sample)
+{
+	uint64_t open_for = now_ns() - ((const struct live *)src)->opened_ns;
+
+	return !sample->suspended &&
+	       sample->window_ns > HISTORY_PERIODS * device_period(dev) + open_for;
+}
+
+/* End @dev's interval and start the next. Returns 1 if live->sample now spans it. */
+static int end_interval(struct live *live, struct device *dev)
+{
+	struct link *link = dev->link;
+	const struct sample *answer;
+	bool had_base = link->has_base;
+	int ret;
+
+	ret = source_query(&live->source, dev, &answer);
+	if (ret <= 0)
+		return ret;
+	/* An interval in which no window ended becomes part of the next. */
+	if (had_base && answer->timestamp_ns <= link->base.timestamp_ns)
+		return 0;
+	if (had_base) {
+		sample_copy(&live->sample, answer);
+		sample_span(&live->sample, &link->base);
+	}
+	sample_copy(&link->base, answer);
+	link->has_base = true;
+	return had_base;
+}
+
+static int sample_event(struct live *live, struct device *dev, struct event *event)
+{
+	*event = (struct event){
+		.type = EVENT_SAMPLE,
+		.device = dev,
+		.sample = &live->sample,
+		.time_ns = live->sample.time_ns,
+	};
+	return 1;
+}
+
+/* Go on with the tick that is due. Returns 1 with an event, 0 when it is done, or -1. */
+static int tick(struct live *live, struct event *event)
+{
+	struct device *dev;
+	uint64_t late;
+
+	while ((dev = source_device(&live->source, live->tick_index++))) {
+		int ret = end_interval(live, dev);
+
+		if (ret)
+			return ret < 0 ? ret : sample_event(live, dev, event);
+	}
+	/* Keep the rhythm, and skip the ticks that a stall made us miss. */
+	late = now_ns() - live->next_tick;
+	live->next_tick += (late / live->interval_ns + 1) * live->interval_ns;
+	live->tick_index = 0;
+	return 0;
+}
+
+/* Returns 1 with an event, 0 if the command need not know, or -1. */
+static int translate(struct live *live, const struct drmtelem_event *from, struct event *event)
+{
+	enum drmtelem_event_type type = drmtelem_event_get_type(from);
+	struct drmtelem_device *handle = drmtelem_event_device(from);
+	struct device *dev = drmtelem_device_data(handle);
+	struct link *link;
+	bool first;
+
+	if (type == DRMTELEM_EVENT_ADDED) {
+		dev = adopt(live, handle);
+		select_or_mute(live, dev);
+	}
+	link = dev->link;
+	if (type == DRMTELEM_EVENT_REMOVED)
+		link->handle = NULL;
+	if (!dev->present)
+		return 0;
+
+	*event = (struct event){ .device = dev };
+	switch (type) {
+	case DRMTELEM_EVENT_SAMPLE:
+		read_sample(&live->sample, drmtelem_event_sample(from));
+		first = !link->heard;
+		link->heard = true;
+		if (first && source_is_history(&live->source, dev, &live->sample))
+			return 0;
+		return sample_event(live, dev, event);
+	case DRMTELEM_EVENT_ADDED:
+		if (live->interval_ns && end_interval(live, dev) < 0)
+			return -1;
+		event->type = EVENT_ADDED;
+		break;
+	case DRMTELEM_EVENT_REMOVED:
+		dev->present = false;
+		event->type = EVENT_REMOVED;
+		break;
+	case DRMTELEM_EVENT_LOST:
+		event->type = EVENT_LOST;
+		event->count = drmtelem_event_lost(from);
+		break;
+	case DRMTELEM_EVENT_CHANGED:
+		read_device(dev, handle);
+		return 0;
+	default:
+		return 0;
+	}
+	event->time_ns = wallclock_now();
+	return 1;
+}
+
+static enum source_status live_next(struct source *src, uint64_t deadline, struct event *event)
+{
+	struct live *live = (struct live *)src;
+	const struct drmtelem_event *from;
+	int ret = 0;
+
+	while (!ret) {
+		if (stop_requested())
+			return SOURCE_END;
+		/* Hotplug goes before a tick, which a slow reader may always be late for. */
+		ret = drmtelem_read(live->ctx, timeout_ms(min_u64(deadline, live->next_tick)),
+				    &from);
+		if (ret == -EINTR)
+			return stop_requested() ? SOURCE_END : SOURCE_TIMEOUT;
+		if (!ret)
+			ret = translate(live, from, event);
+		else if (ret != -EAGAIN)
+			ret = fail_kernel(live, ret);
+		else if (live->next_tick <= min_u64(now_ns(), deadline ?: NEVER))
+			ret = tick(live, event);
+		else if (now_ns() < deadline)
+			ret = 0;
+		else
+			return SOURCE_TIMEOUT;
+	}
+	return ret < 0 ? SOURCE_ERROR : SOURCE_EVENT;
+}
+
+static void live_release(struct source *src)
+{
+	struct live *live = (struct live *)src;
+
+	for (size_t i = 0; i < src->all.count; i++) {
+		struct link *link = src->all.at[i]->link;
+
+		sample_free(&link->base);
+		free(link);
+	}
+	sample_free(&live->sample);
+	sample_free(&live->answer);
+	drmtelem_free(live->ctx);
+}
+
+int source_fd(const struct source *src)
+{
+	return drmtelem_fd(((const struct live *)src)->ctx);
+}
+
+static bool is_listed(const struct source *src, const struct device *dev)
+{
+	for (size_t i = 0; i < src->all.count; i++) {
+		const struct link *link = src->all.at[i]->link;
+
+		if (link->handle && !strcmp(src->all.at[i]->name, dev->name))
+			return true;
+	}
+	return false;
+}
+
+struct unlisted *source_unlisted(const struct source *src)
+{
+	struct unlisted *head = unlisted_scan(), **next = &head;
+
+	while (*next) {
+		struct unlisted *found = *next;
+
+		if (is_listed(src, &found->dev)) {
+			*next = found->next;
+			found->next = NULL;
+			unlisted_free(found);
+		} else {
+			next = &found->next;
+		}
+	}
+	return head;
+}
+
+/* As selector_check(), but a -d that names a device without telemetry gets the reason. */
+static int check_selector(const struct source *src)
+{
+	for (size_t t = 0; t < src->selector->count; t++) {
+		const struct selector term = { &src->selector->terms[t], 1 };
+		const struct unlisted *named;
+		struct unlisted *unlisted;
+
+		if (!selector_check(&term, src->all.at, src->all.count))
+			continue;
+		unlisted = source_unlisted(src);
+		named = unlisted_find(unlisted, &term);
+		if (named)
+			unlisted_fail(named);
+		unlisted_free(unlisted);
+		return -1;
+	}
+	return 0;
+}
+
+static int by_name(const void *a, const void *b)
+{
+	const struct device *const *x = a, *const *y = b;
+
+	return strverscmp((*x)->name, (*y)->name);
+}
+
+static int start(struct live *live, const struct live_options *options)
+{
+	struct device_list *all = &live->source.all;
+	struct drmtelem_device *handle;
+	int err;
+
+	if (options->mode == LIVE_SNAPSHOT)
+		err = drmtelem_scan(live->ctx);
+	else if (options->mode == LIVE_WINDOWS)
+		err = drmtelem_subscribe(live->ctx, DRMTELEM_SUBSCRIBE_SAMPLES);
+	else
+		err = drmtelem_subscribe(live->ctx, 0);
+	if (err)
+		return fail_kernel(live, err);
+
+	for (size_t i = 0; (handle = drmtelem_device_at(live->ctx, i)); i++)
+		adopt(live, handle);
+	if (all->count)
+		qsort(all->at, all->count, sizeof(void *), by_name);
+	if (!options->may_match_nothing && check_selector(&live->source))
+		return -1;
+	for (size_t i = 0; i < all->count; i++)
+		select_or_mute(live, all->at[i]);
+
+	if (options->mode != LIVE_INTERVALS)
+		return 0;
+	live->interval_ns = options->interval_ns;
+	live->next_tick = now_ns() + live->interval_ns;
+	for (size_t i = 0; i < all->count; i++)
+		if (end_interval(live, all->at[i]) < 0)
+			return -1;
+	return 0;
+}
+
+struct source *source_live(const struct live_options *options)
+{
+	struct live *live = xzalloc(sizeof(*live));
+
+	live->source.next = live_next;
+	live->source.release = live_release;
+	live->source.selector = options->selector;
+	live->opened_ns = now_ns();
+	live->next_tick = NEVER;
+	live->ctx = drmtelem_new();
+	if (live->ctx ? start(live, options) : fail("out of memory")) {
+		source_close(&live->source);
+		return NULL;
+	}
+	return &live->source;
+}

@@ -1,0 +1,101 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Where a command's samples come from: the kernel or a recording. A source shows
+ * only the selected devices. Its errors are in failure().
+ *
+ *	while (source_next(src, NEVER, &event) == SOURCE_EVENT)
+ *		...
+ */
+#ifndef SOURCE_H
+#define SOURCE_H
+
+#include "model/selector.h"
+#include "model/unlisted.h"
+
+enum event_type {
+	EVENT_SAMPLE,
+	EVENT_ADDED,
+	EVENT_REMOVED,
+	EVENT_LOST,
+};
+
+struct event {
+	enum event_type type;
+	struct device *device;
+	const struct sample *sample;	/* EVENT_SAMPLE; lasts until the next source_next() */
+	uint64_t count;			/* EVENT_LOST: windows missed before the next sample */
+	uint64_t time_ns;		/* on the wall clock, or UNKNOWN */
+};
+
+/* The "type" of a line of JSON. */
+const char *event_type_name(enum event_type type);
+
+enum source_status {
+	SOURCE_ERROR = -1,
+	SOURCE_END,			/* the recording ended, or a stop was requested */
+	SOURCE_EVENT,
+	SOURCE_TIMEOUT,			/* the deadline passed, or some other signal came */
+};
+
+enum live_mode {
+	LIVE_SNAPSHOT,			/* no events: only source_query() */
+	LIVE_HOTPLUG,			/* devices that come and go */
+	LIVE_WINDOWS,			/* and each window, but none that is history */
+	LIVE_INTERVALS,			/* or a sample that spans each @interval_ns */
+};
+
+struct live_options {
+	enum live_mode mode;
+	uint64_t interval_ns;
+	const struct selector *selector;	/* must outlast the source */
+	bool may_match_nothing;		/* else a -d without a device is a failure */
+};
+
+struct source;
+
+/* Each returns NULL after fail(). A @path of "-" is stdin. */
+struct source *source_live(const struct live_options *options);
+struct source *source_recording(const char *path, const struct selector *selector);
+void source_close(struct source *src);
+
+/*
+ * Wait for an event until @deadline: a time of now_ns(), 0 or NEVER. The devices
+ * that a live source starts with get no EVENT_ADDED, and a recorded one need not:
+ * a command knows a new device by its NULL @priv.
+ */
+enum source_status source_next(struct source *src, uint64_t deadline, struct event *event);
+
+/* The devices seen so far, unplugged ones too; NULL past the last. */
+struct device *source_device(const struct source *src, size_t index);
+
+/* Orders devices by what outlasts a replug. The arguments are struct device. */
+int device_compare(const void *a, const void *b);
+
+/* Whether @term, which is one -d, or else each -d matches a device that is there now. */
+bool source_has(const struct source *src, const struct selector *term);
+bool source_complete(const struct source *src);
+
+/* Put the file and the number of the line just read before failure(). Recordings only. */
+void source_blame_line(const struct source *src);
+
+/* The devices that sysfs has and the family lacks, for unlisted_free(). Live sources only. */
+struct unlisted *source_unlisted(const struct source *src);
+
+/* What to poll once source_next() has timed out. Live sources only. */
+int source_fd(const struct source *src);
+
+/*
+ * Ask the kernel for @dev's last window, or its sleep so far. Returns 1 and a
+ * sample that lasts until the next query, 0 if the device is gone, or -1. Live
+ * sources only.
+ */
+int source_query(struct source *src, struct device *dev, const struct sample **sample);
+
+/*
+ * Whether a window that has just arrived began too long before the source was
+ * opened to tell of the present. Live sources only.
+ */
+bool source_is_history(const struct source *src, const struct device *dev,
+		       const struct sample *sample);
+
+#endif
