@@ -12,7 +12,7 @@ void check_load(double percent)
 	assert(isnan(percent) || (percent >= 0 && percent <= 100));
 }
 
-void check_sample(const struct sample *sample)
+void check_sample(const struct drmtelem_sample *sample)
 {
 	assert(sample->timestamp_ns != UNKNOWN && sample->window_ns != UNKNOWN);
 	check_load(sample->load_percent);
@@ -22,12 +22,12 @@ void check_sample(const struct sample *sample)
 	}
 	assert(sample->window_suspended_ns == UNKNOWN ||
 	       sample->window_suspended_ns <= sample->window_ns);
-	for (size_t i = 0; i < sample->n_engines; i++) {
-		assert(*sample->engines[i].name && sample->engines[i].capacity);
-		check_load(sample->engines[i].load_percent);
+	for (size_t i = 0; i < sample->engines.count; i++) {
+		assert(*sample->engines.at[i].name && sample->engines.at[i].capacity);
+		check_load(sample->engines.at[i].load_percent);
 	}
-	for (size_t i = 0; i < sample->n_regions; i++)
-		assert(*sample->regions[i].name);
+	for (size_t i = 0; i < sample->regions.count; i++)
+		assert(*sample->regions.at[i].name);
 }
 
 static void check_json(const char *line, size_t len)
@@ -89,20 +89,30 @@ void check_text(struct buf *text, enum format format)
 	}
 }
 
-void check_row(enum line line, const char *paths, const struct device *dev,
-	       const struct sample *sample)
+void check_row(const struct field *fields, const char *list, struct row row)
 {
+	static const struct view_column view[] = {
+		{ "DEVICE", .field = "device" },
+		{ "ENGINES", .print = view_engine_loads },
+		{ "MEMORY", .print = view_region_uses },
+		{}
+	};
+
 	/* Many parts take no other path, and would take most of the time. */
-	if (sample->n_engines + sample->n_regions > 6)
+	if (row.parts[IN_ENGINE].count + row.parts[IN_REGION].count > 6)
 		return;
 	for (enum format format = FORMAT_TABLE; format <= FORMAT_CSV; format++) {
-		struct output out = { .format = format, .paths = paths };
+		struct output_style style = { .format = format, .fields = list };
+		struct output out;
 		size_t lines = 0;
 
-		output_init(&out, line, line == LINE_DEVICE ? view_list : view_watch);
-		output_plan(&out, sample);
-		output_row(&out, dev, sample);
-		table_render(&out.table, &out.text);
+		if (output_init(&out, &style, fields, view, 0)) {
+			output_free(&out);
+			return;
+		}
+		output_plan(&out, row);
+		output_row(&out, row);
+		output_render(&out);
 		check_text(&out.text, format);
 		for (size_t i = 0; i < out.text.len; i++)
 			lines += out.text.data[i] == '\n';

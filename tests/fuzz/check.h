@@ -15,13 +15,12 @@ size_t mutate_bytes(uint8_t *data, size_t size, size_t room) __asm__("LLVMFuzzer
 
 /* Unknown, or from 0 to 100. */
 void check_load(double percent);
-void check_sample(const struct sample *sample);
+void check_sample(const struct drmtelem_sample *sample);
 
 /* @text is whole lines of @format, with nothing that a terminal or a spreadsheet would run. */
 void check_text(struct buf *text, enum format format);
 
-/* Print @sample as a kind of @line in each format, with @paths as --fields, and check that. */
-void check_row(enum line line, const char *paths, const struct device *dev,
-	       const struct sample *sample);
+/* Print @row in each format, with @list as --fields, and check that. */
+void check_row(const struct field *fields, const char *list, struct row row);
 
 #endif

@@ -4,31 +4,26 @@
 #include "procs/clients.h"
 #include "procs/fdinfo.h"
 
-static void check_usage(const struct sample *usage)
+static void check_parts(const struct dt_parts *parts)
 {
-	assert(usage->n_engines <= FDINFO_PARTS_LIMIT && usage->n_regions <= FDINFO_PARTS_LIMIT);
-	for (size_t i = 0; i < usage->n_engines; i++)
-		assert(sample_engine(usage, usage->engines[i].name) == &usage->engines[i]);
-	for (size_t i = 0; i < usage->n_regions; i++) {
-		assert(sample_region(usage, usage->regions[i].name) == &usage->regions[i]);
-		assert(usage->regions[i].used_bytes != UNKNOWN);
-	}
+	assert(parts->count <= FDINFO_PARTS_LIMIT);
+	for (size_t i = 0; i < parts->count; i++)
+		assert(dt_parts_find(parts, parts->at[i].name) == &parts->at[i]);
 }
 
 /* As if all the busy time had come in one second. */
 static void describe(struct buf *text, struct fdinfo *info)
 {
-	struct sample *usage = &info->usage;
+	struct client client = { .engines = info->engines, .regions = info->regions };
 
-	usage->window_ns = NS_PER_S;
-	usage->window_busy_ns = UNKNOWN;
-	for (size_t i = 0; i < usage->n_engines; i++)
-		usage->engines[i].window_busy_ns = usage->engines[i].busy_ns;
-	sample_derive(usage);
-	check_sample(usage);
+	for (size_t i = 0; i < client.engines.count; i++)
+		client.engines.at[i].window_busy_ns = client.engines.at[i].busy_ns;
+	check_load(dt_engines_derive(&client.engines, NS_PER_S));
 	buf_printf(text, "%d %ju ", info->has_stats, (uintmax_t)info->client_id);
-	client_engines(text, usage);
-	client_regions(text, usage);
+	client_engines(text, &client);
+	client_regions(text, &client);
+	buf_putc(text, '\n');
+	check_text(text, FORMAT_TABLE);
 }
 
 int fuzz_one(const uint8_t *data, size_t size)
@@ -36,14 +31,18 @@ int fuzz_one(const uint8_t *data, size_t size)
 	const char *text = (const char *)data, *last = size ? memrchr(text, '\n', size) : NULL;
 	struct device dev = { .name = (char *)"card0" };
 	struct buf all = {}, whole_lines = {};
+	struct row row = { .device = &dev };
 	struct fdinfo info = {};
 
 	fdinfo_parse(&info, text, size);
-	check_usage(&info.usage);
+	check_parts(&info.engines);
+	check_parts(&info.regions);
+	for (size_t i = 0; i < info.regions.count; i++)
+		assert(info.regions.at[i].used_bytes != UNKNOWN);
 	describe(&all, &info);
-	/* A process may give itself any name. */
-	info.usage.name = (char *)buf_str(&all);
-	check_row(LINE_CLIENT, "name,load_percent,engines,regions", &dev, &info.usage);
+	row.parts[IN_ENGINE] = info.engines;
+	row.parts[IN_REGION] = info.regions;
+	check_row(sample_fields, "device,engines,regions", row);
 
 	/* Neither a line without its end nor what was parsed before has any effect. */
 	fdinfo_parse(&info, text, last ? last + 1 - text : 0);
@@ -52,6 +51,6 @@ int fuzz_one(const uint8_t *data, size_t size)
 
 	buf_free(&all);
 	buf_free(&whole_lines);
-	sample_free(&info.usage);
+	fdinfo_free(&info);
 	return 0;
 }

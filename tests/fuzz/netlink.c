@@ -12,7 +12,7 @@
 
 #include "../mock/transcript.h"
 #include "check.h"
-#include "model/gauge.h"
+#include "model/source.h"
 
 static const uint8_t *next, *end;
 static uint32_t request_seq;
@@ -153,20 +153,19 @@ static void run_source(void)
 	static const struct selector all;
 	struct live_options options = { .mode = LIVE_WINDOWS, .selector = &all };
 	struct source *src = source_live(&options);
-	struct gauge gauge = {};
+	struct dt_meter meter = {};
 	struct event event;
 
 	while (src && next < end) {
 		if (source_next(src, 0, &event) != SOURCE_EVENT || !event.sample)
 			continue;
 		check_sample(event.sample);
-		check_row((end - next) % 8 ? LINE_DEVICE : LINE_SAMPLE, NULL, event.device,
-			  event.sample);
-		gauge_feed(&gauge, src, event.device, event.sample);
-		check_sample(&gauge.reading);
+		check_row(sample_fields, NULL, row_of_sample(event.device, event.sample));
+		source_feed(src, event.device, &meter, event.sample);
+		check_sample(&meter.reading);
 	}
-	gauge_free(&gauge);
-	source_close(src);
+	dt_meter_release(&meter);
+	source_close(src, NULL);
 }
 
 int fuzz_one(const uint8_t *data, size_t size)

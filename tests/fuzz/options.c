@@ -3,7 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/error.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "check.h"
 #include "cmd/stat/report.h"
 #include "cmd/wait/condition.h"
@@ -39,7 +41,8 @@ static void check_percent(const char *text)
 	assert(fabs(percent - strtod(text, NULL)) <= 0.000001);
 }
 
-static void check_memory(const char *text, const struct device *dev, const struct sample *sample)
+static void check_memory(const char *text, const struct device *dev,
+			 const struct drmtelem_sample *sample)
 {
 	struct condition condition = { .kind = strlen(text) % 2 ? USED_ABOVE : FREE_ABOVE };
 	const struct facts facts = { .sample = sample };
@@ -54,34 +57,26 @@ static void check_memory(const char *text, const struct device *dev, const struc
 		assert(condition.bytes < 4096);
 }
 
-static void check_fields(enum line line, const char *text, const struct device *dev,
-			 const struct sample *sample)
+static void check_stat_fields(const char *text, struct device *dev,
+			      const struct drmtelem_sample *sample)
 {
-	struct columns columns = {};
-
-	if (!columns_parse(&columns, line, text)) {
-		assert(columns.count);
-		check_row(line, text, dev, sample);
-	}
-	free(columns.at);
-}
-
-static void check_stat_fields(const char *text, struct device *dev, const struct sample *sample)
-{
+	static const char *const inputs[] = { "a", "b" };
 	size_t len = strlen(text);
-	struct report report = { .format = len % 3, .compare = len % 2, .paths = text };
+	struct output_style style = { .format = len % 3, .fields = text };
+	struct output out;
 
-	if (!report_init(&report)) {
+	if (!report_init(&out, &style, len % 2)) {
 		struct summary *summary = summary_of(dev);
+		struct pair pair = { { summary, len % 2 ? summary : NULL } };
 
 		summary_take(summary, &(struct event){ .sample = sample });
-		report_add(&report, summary, report.compare ? summary : NULL);
-		report_end(&report);
-		assert(report.text.len);
-		check_text(&report.text, report.format);
+		summary_finish(summary);
+		report_print(&out, &pair, 1, len % 2 ? inputs : NULL);
+		assert(out.text.len);
+		check_text(&out.text, style.format);
 		summary_free(summary);
 	}
-	report_free(&report);
+	output_free(&out);
 }
 
 static void check_device(const char *text, struct device *dev)
@@ -103,10 +98,13 @@ static void check_device(const char *text, struct device *dev)
 
 int fuzz_one(const uint8_t *data, size_t size)
 {
-	struct engine engine = { .name = "render", .capacity = 1 };
-	struct region regions[] = { { "vram", 1024, 4096 }, { "memory", 1024, UNKNOWN } };
-	const struct sample sample = {
-		.engines = &engine, .n_engines = 1, .regions = regions, .n_regions = 2,
+	struct dt_part engine = { .name = "render", .capacity = 1 };
+	struct dt_part regions[] = {
+		{ "vram", .used_bytes = 1024, .total_bytes = 4096 },
+		{ "memory", .used_bytes = 1024, .total_bytes = UNKNOWN },
+	};
+	const struct drmtelem_sample sample = {
+		.engines = { &engine, 1, 1 }, .regions = { regions, 2, 2 },
 	};
 	struct device dev = { .name = (char *)"card0", .render_minor = 128 };
 	char *text = strndup((const char *)data, size);
@@ -116,8 +114,7 @@ int fuzz_one(const uint8_t *data, size_t size)
 	check_number(parse_count, text);
 	check_percent(text);
 	check_memory(text, &dev, &sample);
-	for (enum line line = LINE_SAMPLE; line <= LINE_CLIENT; line <<= 1)
-		check_fields(line, text, &dev, &sample);
+	check_row(sample_fields, text, row_of_sample(&dev, &sample));
 	check_stat_fields(text, &dev, &sample);
 	check_device(text, &dev);
 	free(text);

@@ -5,8 +5,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/error.h"
 #include "check.h"
 #include "cmd/stat/report.h"
+#include "format/event.h"
 
 static struct source *open_text(const void *text, size_t len)
 {
@@ -23,13 +25,12 @@ static struct source *open_text(const void *text, size_t len)
 	return source_recording(path, &all);
 }
 
-static void check_summary(const struct summary *summary)
+static void check_summary(struct summary *summary)
 {
-	double mean = mean_value(&summary->load);
-
-	assert(isnan(mean) || (mean >= 0 && mean < 100.001));
+	summary_finish(summary);
+	assert(!(summary->load_mean < 0) && !(summary->load_mean > 100.001));
 	check_load(summary->load_peak);
-	check_load(summary_load_quantile(summary, 0.95));
+	check_load(summary->load_p95);
 	assert(summary->duration_ns != UNKNOWN && summary->lost != UNKNOWN);
 	assert(summary->suspended_ns <= summary->duration_ns);
 	assert(summary->busy_ns == UNKNOWN || summary->busy_ns <= summary->duration_ns);
@@ -43,20 +44,24 @@ static void check_summary(const struct summary *summary)
 /* Each device alone, or beside the next. The input's length chooses the options. */
 static void check_report(struct source *src, size_t len)
 {
-	struct report report = { .format = len % 3, .compare = len % 2, .names = { "a", "b" } };
+	static const char *const inputs[] = { "a", "b" };
+	struct output_style style = { .format = len % 3 };
+	bool compare = len % 2;
 	struct device *dev;
+	struct output out;
 
-	report.paths = len % 5 ? NULL : "driver,busy_ns,frequencies,engines,regions.vram";
-	report_init(&report);
-	for (size_t i = 0; (dev = source_device(src, i)); i++) {
-		struct device *next = report.compare ? source_device(src, i + 1) : NULL;
-
+	style.fields = len % 5 ? NULL : "driver,busy_ns,frequencies,engines,regions.vram";
+	for (size_t i = 0; (dev = source_device(src, i)); i++)
 		check_summary(summary_of(dev));
-		report_add(&report, summary_of(dev), next ? summary_of(next) : NULL);
+	for (size_t i = 0; (dev = source_device(src, i)); i++) {
+		struct device *next = compare ? source_device(src, i + 1) : NULL;
+		struct pair pair = { { summary_of(dev), next ? summary_of(next) : NULL } };
+
+		report_init(&out, &style, compare);
+		report_print(&out, &pair, 1, compare ? inputs : NULL);
+		check_text(&out.text, style.format);
+		output_free(&out);
 	}
-	report_end(&report);
-	check_text(&report.text, report.format);
-	report_free(&report);
 }
 
 /* What "watch --json" would print of the events. Returns whether all was read. */
@@ -64,30 +69,25 @@ static bool replay(const void *text, size_t len, struct output *out, bool deep)
 {
 	struct source *src = open_text(text, len);
 	enum source_status status;
-	struct device *dev;
 	struct event event;
 
-	*out = (struct output){ .format = FORMAT_JSON };
-	output_init(out, LINE_SAMPLE, NULL);
+	output_init(out, &(struct output_style){ .format = FORMAT_JSON }, sample_fields, NULL, 0);
 	while ((status = source_next(src, NEVER, &event)) == SOURCE_EVENT) {
 		output_event(out, &event);
 		if (!deep)
 			continue;
 		if (event.sample) {
 			check_sample(event.sample);
-			check_row(LINE_SAMPLE, NULL, event.device, event.sample);
+			check_row(sample_fields, NULL, row_of_sample(event.device, event.sample));
 		}
 		if (summary_take(summary_of(event.device), &event))
 			break;
 	}
 	assert(status != SOURCE_ERROR || strstr(failure(), "/proc/self/fd/") == failure());
 
-	if (deep) {
+	if (deep)
 		check_report(src, len);
-		for (size_t i = 0; (dev = source_device(src, i)); i++)
-			summary_free(summary_of(dev));
-	}
-	source_close(src);
+	source_close(src, summary_free);
 	return status == SOURCE_END;
 }
 

@@ -28,11 +28,13 @@ plant() {
 	plant "$src"/lib/libdrmtelem.map /drmtelem_fd/d
 	plant "$src"/include/drmtelem.h 's/^uint64_t drmtelem_event_lost/uint32_t drmtelem_event_lost/'
 	plant "$src"/lib/subscribe.c 's/^uint64_t drmtelem_event_lost/uint32_t drmtelem_event_lost/'
-	plant "$src"/format/field.c '/SAMPLE(pid/d; /reports_load/s/LINE_DEVICE/0/; /SAMPLE(seq/d'
-	plant "$src"/format/field.c 's/.*REGION(total_bytes.*/&\n\tDEVICE(accel_minor, KIND_NUMBER, LINE_SAMPLE),/'
-	plant "$src"/format/jsonline.c 's/buf, "time"/buf, "when"/'
-	plant "$src"/cmd/stat/figures.c 's/"windows_lost"/"lost"/'
-	plant "$src"/format/metrics.c 's/"drm_suspended"/"drm_asleep"/; s/"card"/"node"/'
+	plant "$src"/cmd/clients.c 's/CLIENT(pid,/FIELD("id", IN_BODY, client, pid,/'
+	plant "$src"/cmd/list.c 's/"reports_load"/"has_load"/'
+	plant "$src"/model/field.c '/SAMPLE(seq/d; s/"drm_suspended"/"drm_asleep"/
+		s/^\tSAMPLE(busy_source/\tDEVICE_FIELD(accel_minor, UNIT_COUNT),\n&/'
+	plant "$src"/format/event.c 's/"time"/"when"/'
+	plant "$src"/cmd/stat/report.c 's/"windows_lost"/"lost"/'
+	plant "$src"/format/metrics.c 's/"card"/"node"/'
 	plant "$src"/cmd/wait/main.c '/{ "all"/d'
 	plant drivers/gpu/drm/telemetry_sim/sim_configfs.c 's/job_cycles/cycles/; s/"counter"/"count"/'
 
@@ -57,7 +59,7 @@ plant() {
 	echo 'int drmtelem_newer(void) { return 0; }' >>"$src"/lib/context.c
 	echo 'DRMTELEM_9 { global: drmtelem_newer; } DRMTELEM_0.1;' >>"$src"/lib/libdrmtelem.map
 	plant "$src"/lib/internal.h 's/^\tchar name.32.;/\tlong private_field;\n&/'
-	plant "$src"/format/field.c 's/^\t{}$/\tDEVICE(accel_minor, KIND_NUMBER, LINE_SAMPLE),\n&/'
+	plant "$src"/model/field.c 's/^\t{}$/\tDEVICE_FIELD(accel_minor, UNIT_COUNT),\n&/'
 
 	run -0 scripts/promises
 	[[ $output == *'new: json sample accel_minor number'* ]]

@@ -3,9 +3,11 @@
  * With the objects of drmtelem, this makes a drmtelem that talks to the mock kernel,
  * in the scenario $MOCK_SCENARIO, and finds one client on the first device.
  */
+#include <errno.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "../mock/kernel.h"
@@ -20,7 +22,11 @@ int mock_scan(struct clients *clients, const struct source *src) __asm__("__wrap
 static void play_or_stop(void)
 {
 	static int calls;
+	siginfo_t child;
 
+	/* "stat" blocks until its command ends, or a signal comes. */
+	if (!waitid(P_ALL, 0, &child, WEXITED | WNOWAIT) || errno != ECHILD)
+		return;
 	if (calls++)
 		raise(SIGINT);
 	else
@@ -51,9 +57,9 @@ int mock_scan(struct clients *clients, const struct source *src)
 	client = xzalloc(sizeof(*client));
 	client->dev = source_device(src, 0);
 	client->has_stats = true;
-	client->usage.name = xstrdup("game");
-	*sample_add_engine(&client->usage, "") = (struct engine){ .name = "e1", .capacity = 1 };
-	*sample_add_region(&client->usage, "") = (struct region){ .name = "vram" };
+	client->name = xstrdup("game");
+	*parts_add(&client->engines, "") = (struct dt_part){ .name = "e1", .capacity = 1 };
+	*parts_add(&client->regions, "") = (struct dt_part){ .name = "vram" };
 	clients->at = client;
 	clients->count = 1;
 	return 0;

@@ -44,16 +44,4 @@ void buf_fixed(struct buf *buf, uint64_t value, unsigned int decimals);
 /* The text so far, with a NUL after it. */
 const char *buf_str(struct buf *buf);
 
-/*
- * Write the text to @fd and empty @buf. Returns 0, or -1 with errno set. A stop
- * (see stop.h) ends a blocked write with EINTR, but only between two lines.
- */
-int buf_write(struct buf *buf, int fd);
-
-/* The same to stdout. A closed pipe ends the program quietly; other errors are fatal. */
-void buf_print(struct buf *buf);
-
-/* What to add to the message for a write that failed with @err; it may be empty. */
-const char *write_remedy(int err);
-
 #endif

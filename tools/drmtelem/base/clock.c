@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,31 @@ static uint64_t read_clock(clockid_t clock)
 
 	clock_gettime(clock, &now);
 	return now.tv_sec * NS_PER_S + now.tv_nsec;
+}
+
+uint64_t now_ns(void)
+{
+	return read_clock(CLOCK_MONOTONIC);
+}
+
+void sleep_ns(uint64_t ns)
+{
+	struct timespec length = { .tv_sec = (time_t)(ns / NS_PER_S),
+				   .tv_nsec = (long)(ns % NS_PER_S) };
+
+	nanosleep(&length, NULL);
+}
+
+int timeout_ms(uint64_t deadline)
+{
+	uint64_t now;
+
+	if (deadline == NEVER)
+		return -1;
+	now = now_ns();
+	if (deadline <= now)
+		return 0;
+	return (int)min_u64((deadline - now - 1) / NS_PER_MS + 1, INT_MAX);
 }
 
 uint64_t wallclock_now(void)

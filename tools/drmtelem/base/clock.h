@@ -4,6 +4,13 @@
 
 #include "base/util.h"
 
+/* CLOCK_MONOTONIC, which all deadlines are on. */
+uint64_t now_ns(void);
+void sleep_ns(uint64_t ns);
+
+/* The timeout for poll() that ends at @deadline, rounded up; -1 for NEVER. */
+int timeout_ms(uint64_t deadline);
+
 /* Nanoseconds since 1970: now, and at one of the kernel's timestamps. */
 uint64_t wallclock_now(void);
 uint64_t wallclock_at(uint64_t timestamp_ns);

@@ -7,7 +7,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/error.h"
 #include "base/save.h"
+#include "base/write.h"
 
 /* A device, a pipe or one of our descriptors is added to, never replaced. */
 static bool is_stream(const char *path, const struct stat *file)

@@ -7,7 +7,7 @@
 
 #define NUDGE_US 20000
 
-static volatile sig_atomic_t requested;
+static volatile sig_atomic_t requested, child;
 
 static void set_timer(uint64_t first_us)
 {
@@ -20,22 +20,31 @@ static void set_timer(uint64_t first_us)
 }
 
 /*
- * A signal that comes just before a blocking call does not interrupt it. The
+ * A signal that comes just before a blocking call does not interrupt it. So the
  * timer goes on interrupting until the loop has seen the request.
  */
-static void request(int signo)
+static void request(int signo, siginfo_t *info, void *context)
 {
 	int saved = errno;
 
-	if (!requested || signo != SIGALRM)
+	if (signo != SIGALRM) {
 		requested = signo;
-	set_timer(NUDGE_US);
+		set_timer(NUDGE_US);
+		/* The terminal sends its keys to the child as well, but a hangup only to us. */
+		if (child && signo != SIGCHLD && (info->si_code != SI_KERNEL || signo == SIGHUP))
+			kill(child, signo);
+	} else if (!requested) {
+		requested = signo;
+	}
 	errno = saved;
 }
 
 void stop_on(int signo)
 {
-	struct sigaction action = { .sa_handler = request, .sa_flags = SA_NOCLDSTOP };
+	struct sigaction action = {
+		.sa_sigaction = request,
+		.sa_flags = SA_SIGINFO | SA_NOCLDSTOP,
+	};
 	sigset_t set;
 
 	sigaction(SIGALRM, &action, NULL);
@@ -54,6 +63,11 @@ void stop_on_interrupt(void)
 	stop_on(SIGTERM);
 	if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler != SIG_IGN)
 		stop_on(SIGHUP);
+}
+
+void stop_pass_on(pid_t pid)
+{
+	child = pid;
 }
 
 void stop_after(uint64_t ns)

@@ -1,16 +1,21 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Ending a command in good order. Once a stop is requested, every blocking
- * system call soon fails with EINTR, so a loop needs no poll() to notice it.
- * This takes SIGALRM and ITIMER_REAL.
+ * How every command waits for a signal. A signal requests a stop. From then on, each
+ * blocking system call soon fails with EINTR, so a loop needs no poll() to notice it.
+ * This uses SIGALRM and ITIMER_REAL.
  */
 #ifndef STOP_H
 #define STOP_H
 
+#include <sys/types.h>
+
 #include "base/util.h"
 
-/* Request a stop on @signo. */
+/* Request a stop on @signo, and unblock it. */
 void stop_on(int signo);
+
+/* Also send each such signal to the child @pid, unless it got it too; 0 ends that. */
+void stop_pass_on(pid_t pid);
 
 /* Request a stop on SIGINT and SIGTERM, and on SIGHUP unless that is ignored. */
 void stop_on_interrupt(void);

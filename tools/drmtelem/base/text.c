@@ -1,7 +1,4 @@
 // SPDX-License-Identifier: MIT
-#include <math.h>
-#include <time.h>
-
 #include <json.h>
 
 #include "base/text.h"
@@ -103,7 +100,7 @@ void text_json(struct buf *buf, const char *text)
 	string = json_object_new_string(buf_str(&valid));
 	json = json_object_to_json_string_ext(string, JSON_C_TO_STRING_NOSLASHESCAPE);
 	if (!string || !json)
-		die("out of memory");
+		out_of_memory();
 	/* JSON allows the other controls as they are, but a terminal would obey them. */
 	for (size_t len; *json; json += len) {
 		uint32_t code;
@@ -163,76 +160,4 @@ size_t text_width(const char *text, size_t len)
 	while (len--)
 		width += (text[len] & 0xc0) != 0x80;
 	return width;
-}
-
-static void add_scaled(struct buf *buf, uint64_t value, uint64_t unit, unsigned int decimals,
-		       const char *suffix)
-{
-	double scaled = (double)value / (double)unit;
-
-	if (value == UNKNOWN) {
-		buf_putc(buf, '-');
-		return;
-	}
-	for (unsigned int i = 0; i < decimals; i++)
-		scaled *= 10;
-	buf_fixed(buf, (uint64_t)(scaled + 0.5), decimals);
-	buf_puts(buf, suffix);
-}
-
-void text_bytes(struct buf *buf, uint64_t bytes)
-{
-	static const char *const units[] = { "B", "KiB", "MiB", "GiB", "TiB", "PiB" };
-	size_t i = 0;
-
-	while (i + 1 < ARRAY_SIZE(units) && bytes >> (10 * (i + 1)))
-		i++;
-	add_scaled(buf, bytes, UINT64_C(1) << (10 * i), i ? 1 : 0, units[i]);
-}
-
-void text_hertz(struct buf *buf, uint64_t hz)
-{
-	add_scaled(buf, hz, 1000000, hz && hz < 10000000 ? 3 : 0, "MHz");
-}
-
-void text_duration(struct buf *buf, uint64_t ns)
-{
-	if (ns < NS_PER_S)
-		add_scaled(buf, ns, NS_PER_MS, 1, "ms");
-	else
-		add_scaled(buf, ns, NS_PER_S, 2, "s");
-}
-
-void text_tenths(struct buf *buf, double percent)
-{
-	buf_fixed(buf, (uint64_t)(percent * 10 + 0.5), 1);
-}
-
-void text_percent(struct buf *buf, double percent)
-{
-	if (isnan(percent)) {
-		buf_putc(buf, '-');
-		return;
-	}
-	text_tenths(buf, percent);
-	buf_putc(buf, '%');
-}
-
-void text_time(struct buf *buf, uint64_t ns)
-{
-	static __thread char date[32];
-	static __thread time_t date_of = -1;
-	time_t minute = (time_t)(ns / (60 * NS_PER_S) * 60);
-	uint64_t ms = ns / NS_PER_MS % 60000;
-	struct tm tm;
-
-	if (minute != date_of && gmtime_r(&minute, &tm)) {
-		strftime(date, sizeof(date), "%Y-%m-%dT%H:%M:", &tm);
-		date_of = minute;
-	}
-	buf_puts(buf, date);
-	if (ms < 10000)
-		buf_putc(buf, '0');
-	buf_fixed(buf, ms, 3);
-	buf_putc(buf, 'Z');
 }

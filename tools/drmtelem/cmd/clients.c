@@ -2,9 +2,9 @@
 /* drmtelem clients: the processes behind the load and the memory. */
 #include <stdlib.h>
 
-#include "base/text.h"
+#include "base/clock.h"
+#include "base/error.h"
 #include "cmd/commands.h"
-#include "format/output.h"
 #include "procs/clients.h"
 
 #define OPT_INTERVAL OPT_OWN
@@ -20,55 +20,51 @@ static const char help[] =
 	"  drmtelem clients\n"
 	"  drmtelem clients -d card0 --fields pid --no-header | head -n 1\n";
 
-static void print_pid(struct buf *buf, const struct row *row)
-{
-	buf_u64(buf, row->sample->pid);
-}
+#define CLIENT(member, in) FIELD(#member, IN_BODY, client, member, in)
 
-static void print_name(struct buf *buf, const struct row *row)
-{
-	text_terminal(buf, row->sample->name ?: "-");
-}
-
-static void print_device(struct buf *buf, const struct row *row)
-{
-	text_terminal(buf, row->device->name);
-}
-
-static void print_load(struct buf *buf, const struct row *row)
-{
-	text_percent(buf, row->sample->load_percent);
-}
-
-static void print_parts(struct buf *buf, const struct row *row,
-			void (*describe)(struct buf *buf, const struct sample *usage))
-{
-	struct buf text = {};
-
-	describe(&text, row->sample);
-	text_terminal(buf, buf_str(&text));
-	buf_free(&text);
-}
+/* These names never change. A new field goes at the very end, so that no CSV column moves. */
+static const struct field fields[] = {
+	NAME_FIELDS,
+	CLIENT(pid, UNIT_COUNT),
+	CLIENT(name, UNIT_TEXT),
+	FIELD("time", IN_BODY, client, time_ns, UNIT_TIME),
+	CLIENT(load_percent, UNIT_PERCENT),
+	CLIENT(window_ns, UNIT_NS),
+	ENGINE_FIELD(load_percent, UNIT_PERCENT),
+	ENGINE_FIELD(capacity, UNIT_COUNT),
+	ENGINE_FIELD(window_busy_ns, UNIT_NS),
+	ENGINE_FIELD(busy_ns, UNIT_NS),
+	REGION_FIELD(used_bytes, UNIT_BYTES),
+	{}
+};
 
 static void print_engines(struct buf *buf, const struct row *row)
 {
-	print_parts(buf, row, client_engines);
+	client_engines(buf, row->body);
 }
 
 static void print_regions(struct buf *buf, const struct row *row)
 {
-	print_parts(buf, row, client_regions);
+	client_regions(buf, row->body);
 }
 
 static const struct view_column view[] = {
-	{ .heading = "PID", .print = print_pid, .align = ALIGN_RIGHT },
-	{ .heading = "NAME", .print = print_name },
-	{ .heading = "DEVICE", .print = print_device },
-	{ .heading = "LOAD", .print = print_load, .align = ALIGN_RIGHT },
-	{ .heading = "ENGINES", .print = print_engines, .only_with_engines = true },
-	{ .heading = "MEMORY", .print = print_regions },
+	{ "PID", .field = "pid" },
+	{ "NAME", .field = "name" },
+	{ "DEVICE", .field = "device" },
+	{ "LOAD", .field = "load_percent" },
+	{ "ENGINES", .print = print_engines, .only_with_engines = true },
+	{ "MEMORY", .print = print_regions },
 	{}
 };
+
+static struct row row_of(const struct client *client)
+{
+	return (struct row){
+		"client", client->dev, client,
+		.parts = { [IN_ENGINE] = client->engines, [IN_REGION] = client->regions },
+	};
+}
 
 static void explain(const struct clients *clients, const struct source *src)
 {
@@ -100,45 +96,34 @@ static void measure(struct clients *clients, const struct source *src, uint64_t 
 
 int cmd_clients(int argc, char **argv)
 {
-	static const struct option options[] = {
+	static const struct option longs[] = {
 		{ "interval", required_argument, NULL, OPT_INTERVAL },
 		OPTION_DEVICE, OPTION_JSON, OPTION_CSV, OPTION_FIELDS, OPTION_NO_HEADER,
 		OPTION_HELP, {}
 	};
 	uint64_t interval_ns = 500 * NS_PER_MS;
-	struct selector selector = {};
 	struct clients clients = {};
-	struct output out = {};
 	struct source *src;
-	int opt;
+	struct output out;
 
-	while ((opt = option_next(argc, argv, "d:Jh", options, help)) != -1) {
-		if (opt == 'd')
-			selector_add(&selector, optarg);
-		else if (opt == OPT_INTERVAL)
-			interval_ns = option_interval("--interval", optarg);
-		else
-			output_option(&out, opt);
-	}
-	output_init(&out, LINE_CLIENT, view);
+	while (option_next(argc, argv, "d:Jh", longs, help) != -1)
+		interval_ns = option_interval("--interval", optarg);
+	options_output(&out, fields, view);
 
-	src = source_live(&(struct live_options){ .mode = LIVE_SNAPSHOT, .selector = &selector });
-	if (!src)
-		die_failed();
+	src = options_source((struct live_options){ .mode = LIVE_SNAPSHOT });
 	if (!source_device(src, 0))
 		die(NO_DEVICE);
 	measure(&clients, src, interval_ns);
 
 	for (size_t i = 0; i < clients.count; i++)
-		output_plan(&out, &clients.at[i].usage);
+		output_plan(&out, row_of(&clients.at[i]));
 	for (size_t i = 0; i < clients.count; i++)
-		output_row(&out, clients.at[i].dev, &clients.at[i].usage);
+		output_row(&out, row_of(&clients.at[i]));
 	output_flush(&out);
 	explain(&clients, src);
 
 	clients_free(&clients);
-	source_close(src);
+	source_close(src, NULL);
 	output_free(&out);
-	selector_free(&selector);
 	return EXIT_SUCCESS;
 }

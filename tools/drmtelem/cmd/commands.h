@@ -2,6 +2,8 @@
 #ifndef COMMANDS_H
 #define COMMANDS_H
 
+#include "cmd/option.h"
+
 #define NO_DEVICE \
 	"no device reports telemetry; load a GPU driver that does, or try drm_telemetry_sim; " \
 	"'drmtelem list' names any GPU that has none"

@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #include "base/buf.h"
+#include "base/error.h"
+#include "base/write.h"
 #include "cmd/commands.h"
 
 struct command {

@@ -2,9 +2,10 @@
 /* drmtelem metrics: Prometheus text, once. */
 #include <stdlib.h>
 
+#include "base/error.h"
 #include "base/save.h"
+#include "base/write.h"
 #include "cmd/commands.h"
-#include "cmd/option.h"
 #include "format/metrics.h"
 
 static const char help[] =
@@ -20,29 +21,21 @@ static const char help[] =
 
 int cmd_metrics(int argc, char **argv)
 {
-	static const struct option options[] = {
+	static const struct option longs[] = {
 		{ "output", required_argument, NULL, 'o' },
 		OPTION_DEVICE, OPTION_HELP, {}
 	};
-	struct selector selector = {};
 	const char *path = "-";
 	struct buf text = {};
-	int opt;
 
-	while ((opt = option_next(argc, argv, "d:o:h", options, help)) != -1) {
-		if (opt == 'd')
-			selector_add(&selector, optarg);
-		else
-			path = optarg;
-	}
-
-	if (metrics_collect(&text, &selector, false))
+	while (option_next(argc, argv, "d:o:h", longs, help) != -1)
+		path = optarg;
+	if (metrics_collect(&text, &options.selector, false))
 		die_failed();
 	if (!strcmp(path, "-"))
 		buf_print(&text);
 	else if (save_text(&text, path))
 		die_failed();
 	buf_free(&text);
-	selector_free(&selector);
 	return EXIT_SUCCESS;
 }

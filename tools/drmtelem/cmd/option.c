@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: MIT
 #include <stdlib.h>
-#include <strings.h>
 
 #include "base/buf.h"
+#include "base/error.h"
+#include "base/units.h"
+#include "base/write.h"
 #include "cmd/option.h"
 
 #define SEE_HELP "; see 'drmtelem %s --help'"
 
-/* Small enough to add to a clock without wrapping. */
-#define VALUE_MAX (UINT64_C(1) << 62)
+struct options options;
 
-int option_next(int argc, char **argv, const char *shorts, const struct option *longs,
-		const char *help)
+static int get_option(int argc, char **argv, const char *shorts, const struct option *longs,
+		      const char *help)
 {
 	bool operands = *shorts == '+';
 	const char *command = strrchr(argv[0], '-');
@@ -47,80 +48,48 @@ int option_next(int argc, char **argv, const char *shorts, const struct option *
 	}
 }
 
-struct unit {
-	const char *name;
-	uint64_t factor;
-};
-
-/* Digits with at most one point, then a unit. strtod() takes far more, and heeds the locale. */
-static int parse_scaled(const char *text, const struct unit *units, uint64_t *value)
+int option_next(int argc, char **argv, const char *shorts, const struct option *longs,
+		const char *help)
 {
-	double fraction = 0, weight = 1;
-	uint64_t whole = 0;
-	size_t digits = 0;
+	struct output_style *style = &options.style;
 
-	for (; *text >= '0' && *text <= '9'; text++, digits++) {
-		if (whole > VALUE_MAX / 10)
-			return -1;
-		whole = whole * 10 + (*text - '0');
-	}
-	if (*text == '.') {
-		for (text++; *text >= '0' && *text <= '9'; text++, digits++) {
-			weight /= 10;
-			fraction += weight * (*text - '0');
+	for (;;) {
+		int opt = get_option(argc, argv, shorts, longs, help);
+		enum format format = opt == 'J' ? FORMAT_JSON : FORMAT_CSV;
+
+		if (opt == 'd') {
+			selector_add(&options.selector, optarg);
+		} else if (opt == OPT_FIELDS) {
+			if (style->fields)
+				die_usage("give --fields once, with commas between the fields");
+			style->fields = optarg;
+		} else if (opt == OPT_NO_HEADER) {
+			style->no_header = true;
+		} else if (opt == 'J' || opt == OPT_CSV) {
+			if (style->format != FORMAT_TABLE && style->format != format)
+				die_usage("choose one of --json and --csv");
+			style->format = format;
+		} else {
+			return opt;
 		}
 	}
-	if (*text == ' ' && text[1])
-		text++;
-	while (units->name && strcasecmp(units->name, text) != 0)
-		units++;
-	if (!digits || !units->name || whole > VALUE_MAX / units->factor)
-		return -1;
-	*value = whole * units->factor + (uint64_t)(fraction * (double)units->factor + 0.5);
-	return 0;
 }
 
-int parse_duration(const char *text, uint64_t *ns)
+void options_output(struct output *out, const struct field *fields, const struct view_column *view)
 {
-	static const struct unit units[] = {
-		{ "ns", 1 }, { "us", 1000 }, { "ms", NS_PER_MS }, { "s", NS_PER_S },
-		{ "", NS_PER_S }, { "m", 60 * NS_PER_S }, { "min", 60 * NS_PER_S },
-		{ "h", 3600 * NS_PER_S }, { "d", 86400 * NS_PER_S }, {}
-	};
-
-	return parse_scaled(text, units, ns);
+	if (output_init(out, &options.style, fields, view, 0))
+		die_usage("%s", failure());
 }
 
-int parse_size(const char *text, uint64_t *bytes)
+struct source *options_source(struct live_options live)
 {
-	static const struct unit units[] = {
-		{ "", 1 }, { "B", 1 },
-		{ "K", 1ULL << 10 }, { "KiB", 1ULL << 10 }, { "KB", 1000ULL },
-		{ "M", 1ULL << 20 }, { "MiB", 1ULL << 20 }, { "MB", 1000000ULL },
-		{ "G", 1ULL << 30 }, { "GiB", 1ULL << 30 }, { "GB", 1000000000ULL },
-		{ "T", 1ULL << 40 }, { "TiB", 1ULL << 40 }, { "TB", 1000000000000ULL },
-		{}
-	};
+	struct source *src;
 
-	return parse_scaled(text, units, bytes);
-}
-
-int parse_percent(const char *text, double *percent)
-{
-	static const struct unit units[] = { { "", 1000000 }, { "%", 1000000 }, {} };
-	uint64_t millionths;
-
-	if (parse_scaled(text, units, &millionths) || millionths > 100000000)
-		return -1;
-	*percent = (double)millionths / 1e6;
-	return 0;
-}
-
-int parse_count(const char *text, uint64_t *count)
-{
-	static const struct unit units[] = { { "", 1 }, {} };
-
-	return strchr(text, '.') ? -1 : parse_scaled(text, units, count);
+	live.selector = &options.selector;
+	src = source_live(&live);
+	if (!src)
+		die_failed();
+	return src;
 }
 
 uint64_t option_duration(const char *name, const char *text)

@@ -1,33 +1,57 @@
 /* SPDX-License-Identifier: MIT */
-/* The command line. */
+/* The command line, and the options that several commands share. */
 #ifndef OPTION_H
 #define OPTION_H
 
 #include <getopt.h>
 
-#include "base/util.h"
+#include "format/output.h"
+#include "model/source.h"
 
-/* The values of a command's own long options start here. */
-#define OPT_OWN 0x200
+enum {
+	OPT_CSV = 0x100,
+	OPT_FIELDS,
+	OPT_NO_HEADER,
+	OPT_OWN,		/* the values of a command's own long options start here */
+};
 
 #define OPTION_HELP	{ "help", no_argument, NULL, 'h' }
 #define HELP_HELP	"  -h, --help            show this text\n"
 
+#define OPTION_DEVICE	{ "device", required_argument, NULL, 'd' }
+#define HELP_DEVICE \
+	"  -d, --device DEVICE   only card0, renderD128, accel0, a path under /dev, a bus id\n" \
+	"                        or a driver's devices; may be repeated\n"
+
+#define OPTION_JSON	{ "json", no_argument, NULL, 'J' }
+#define OPTION_CSV	{ "csv", no_argument, NULL, OPT_CSV }
+#define OPTION_FIELDS	{ "fields", required_argument, NULL, OPT_FIELDS }
+#define OPTION_NO_HEADER { "no-header", no_argument, NULL, OPT_NO_HEADER }
+#define HELP_OUTPUT \
+	"  -J, --json            one JSON object a line\n" \
+	"      --csv             comma-separated values\n" \
+	"      --fields LIST     only these JSON paths, unrounded, with commas between them\n" \
+	"      --no-header       no line of column names\n"
+
+/* The values of the shared options. */
+extern struct options {
+	struct selector selector;
+	struct output_style style;
+} options;
+
 /*
- * getopt_long() for the command argv[0]. @shorts and @longs include 'h', which
- * prints @help and exits. Bad usage is fatal, and so is an operand unless
- * @shorts starts with '+'. Returns -1 at the end.
+ * getopt_long() for the command argv[0]. It returns the command's own options, and -1 at
+ * the end. It handles the shared ones itself: for 'h' it prints @help and exits. Bad usage
+ * is fatal, and so is an operand unless @shorts starts with '+'.
  */
 int option_next(int argc, char **argv, const char *shorts, const struct option *longs,
 		const char *help);
 
-/* Each returns 0, or -1 if @text is not such a value or is out of range. */
-int parse_duration(const char *text, uint64_t *ns);	/* 250ms, 2s, 1.5h; 2 is seconds */
-int parse_size(const char *text, uint64_t *bytes);	/* 4096, 512M, 1.5GiB, 8GB */
-int parse_percent(const char *text, double *percent);	/* 10, 12.5%; 0 to 100 */
-int parse_count(const char *text, uint64_t *count);	/* 0 and up */
+/* After the options: output_init() and source_live() as those ask. A failure is fatal. */
+void options_output(struct output *out, const struct field *fields, const struct view_column *view);
+struct source *options_source(struct live_options live);
 
-/* The same for the value of the option @name, such as "--for"; a bad one is fatal. */
+/* Parse the value of the option @name, such as "--for", as in units.h. A bad one is fatal. */
 uint64_t option_duration(const char *name, const char *text);
 uint64_t option_interval(const char *name, const char *text);	/* at least 1ms */
 double option_percent(const char *name, const char *text);

@@ -4,9 +4,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/clock.h"
+#include "base/error.h"
 #include "base/stop.h"
 #include "cmd/commands.h"
-#include "format/output.h"
+#include "format/event.h"
 
 static const char help[] =
 	"Usage: drmtelem watch [OPTION...]\n"
@@ -27,8 +29,19 @@ enum {
 	OPT_INTERVAL,
 };
 
+static const struct view_column view[] = {
+	{ "TIME", .field = "time" },
+	{ "DEVICE", .field = "device" },
+	{ "STATE", .print = view_state, .stream_width = 9 },
+	{ "WINDOW", .field = "window_ns", .stream_width = 7 },
+	{ "LOAD", .field = "load_percent", .stream_width = 6 },
+	{ "FREQ", .field = "freq_hz", .stream_width = 7 },
+	{ "ENGINES", .print = view_engine_loads, .only_with_engines = true },
+	{ "MEMORY", .print = view_region_uses },
+	{}
+};
+
 struct watch {
-	struct selector selector;
 	struct live_options live;
 	uint64_t count, duration_ns;
 	struct output out;
@@ -39,7 +52,7 @@ struct watch {
 
 static void parse(struct watch *watch, int argc, char **argv)
 {
-	static const struct option options[] = {
+	static const struct option longs[] = {
 		{ "count", required_argument, NULL, 'n' },
 		{ "duration", required_argument, NULL, OPT_DURATION },
 		{ "interval", required_argument, NULL, OPT_INTERVAL },
@@ -48,51 +61,42 @@ static void parse(struct watch *watch, int argc, char **argv)
 	};
 	int opt;
 
-	while ((opt = option_next(argc, argv, "d:n:Jh", options, help)) != -1) {
+	while ((opt = option_next(argc, argv, "d:n:Jh", longs, help)) != -1) {
 		switch (opt) {
-		case 'd':
-			selector_add(&watch->selector, optarg);
-			break;
 		case 'n':
 			watch->count = option_count("--count", optarg);
 			break;
 		case OPT_DURATION:
 			watch->duration_ns = option_interval("--duration", optarg);
 			break;
-		case OPT_INTERVAL:
+		default:
 			watch->live.mode = LIVE_INTERVALS;
 			watch->live.interval_ns = option_interval("--interval", optarg);
-			break;
-		default:
-			output_option(&watch->out, opt);
 		}
 	}
-	output_init(&watch->out, LINE_SAMPLE, view_watch);
+	options_output(&watch->out, sample_fields, view);
 }
 
 /* Choose the columns, and then their widths, to suit all the devices that are there. */
 static void plan(struct watch *watch, const struct event *first)
 {
-	const struct sample *sample;
 	struct device *dev;
 
 	watch->planned = true;
-	if (watch->out.format == FORMAT_JSON)
+	if (options.style.format == FORMAT_JSON)
 		return;
 	for (size_t i = 0; (dev = source_device(watch->src, i)); i++)
-		if (source_query(watch->src, dev, &sample) > 0)
-			output_plan(&watch->out, sample);
-	output_plan(&watch->out, first->sample);
+		if (source_query(watch->src, dev) > 0)
+			output_plan(&watch->out, row_of_sample(dev, &dev->answer));
+	output_plan(&watch->out, row_of_sample(first->device, first->sample));
 	for (size_t i = 0; (dev = source_device(watch->src, i)); i++)
-		if (source_query(watch->src, dev, &sample) > 0)
-			output_measure(&watch->out, dev, sample);
+		if (dev->answered)
+			output_measure(&watch->out, row_of_sample(dev, &dev->answer));
 }
 
 static uint64_t *lines_of(struct device *dev)
 {
-	if (!dev->priv)
-		dev->priv = xzalloc(sizeof(uint64_t));
-	return dev->priv;
+	return device_priv(dev, sizeof(uint64_t));
 }
 
 /* Some device has had all its lines, and none that is still there lacks any. */
@@ -150,15 +154,11 @@ int cmd_watch(int argc, char **argv)
 	struct watch watch = { .live.mode = LIVE_WINDOWS, .count = UINT64_MAX };
 	uint64_t deadline = NEVER;
 	enum source_status status;
-	struct device *dev;
 	struct event event;
 
 	parse(&watch, argc, argv);
 	stop_on_interrupt();
-	watch.live.selector = &watch.selector;
-	watch.src = source_live(&watch.live);
-	if (!watch.src)
-		die_failed();
+	watch.src = options_source(watch.live);
 
 	/*
 	 * A signal ends a stream of windows, which then needs no poll(). A deadline
@@ -176,10 +176,7 @@ int cmd_watch(int argc, char **argv)
 	} while (status == SOURCE_EVENT ? print_event(&watch, &event) :
 					  status == SOURCE_TIMEOUT && now_ns() < deadline);
 
-	for (size_t i = 0; (dev = source_device(watch.src, i)); i++)
-		free(dev->priv);
-	source_close(watch.src);
+	source_close(watch.src, free);
 	output_free(&watch.out);
-	selector_free(&watch.selector);
 	return EXIT_SUCCESS;
 }

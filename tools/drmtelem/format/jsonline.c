@@ -2,7 +2,13 @@
 #include "base/text.h"
 #include "format/jsonline.h"
 
-void jsonline_key(struct buf *buf, const char *name)
+struct line {
+	struct buf *buf;
+	const struct row *row;
+	const struct path *end;
+};
+
+static void add_key(struct buf *buf, const char *name)
 {
 	if (buf->data[buf->len - 1] != '{')
 		buf_putc(buf, ',');
@@ -10,112 +16,92 @@ void jsonline_key(struct buf *buf, const char *name)
 	buf_putc(buf, ':');
 }
 
-static void open_line(struct buf *buf, const char *type, const struct device *dev)
+static void open_object(struct buf *buf, const char *name)
 {
-	buf_puts(buf, "{\"type\":");
-	text_json(buf, type);
-	jsonline_key(buf, "device");
-	text_json(buf, dev->name);
-	jsonline_key(buf, "bus_id");
-	text_json(buf, dev->bus_id);
-	jsonline_key(buf, "driver");
-	text_json(buf, dev->driver);
-}
-
-static bool covers(const struct column *column, enum scope scope, const char *part)
-{
-	return column->field->scope == scope && (!*column->part || !strcmp(column->part, part));
-}
-
-/* Whether a column before @end covers @part, with @field if that is given. */
-static bool any_covers(const struct columns *columns, const struct column *end, enum scope scope,
-		       const char *part, const struct field *field)
-{
-	for (const struct column *column = columns->at; column < end; column++)
-		if ((!field || column->field == field) && covers(column, scope, part))
-			return true;
-	return false;
-}
-
-static void add_part(struct buf *buf, const struct columns *columns, const struct column *first,
-		     const char *part, const struct row *row)
-{
-	const struct column *end = columns->at + columns->count;
-	enum scope scope = first->field->scope;
-
-	jsonline_key(buf, part);
+	add_key(buf, name);
 	buf_putc(buf, '{');
-	for (const struct column *column = first; column < end; column++) {
-		if (!covers(column, scope, part) ||
-		    any_covers(columns, column, scope, part, column->field))
+}
+
+static void add_value(const struct line *line, const struct path *path)
+{
+	add_key(line->buf, path->field->name);
+	value_print(line->buf, row_value(line->row, path), FORMAT_JSON);
+}
+
+/* In these, @first is the first path of a group on one side. */
+static bool in_group(const struct path *path, const struct path *first)
+{
+	return path->field->holder == first->field->holder && path->side == first->side;
+}
+
+static bool covers(const struct path *path, const struct path *first, const char *part)
+{
+	return in_group(path, first) && (!*path->part || !strcmp(path->part, part));
+}
+
+static void add_part(const struct line *line, const struct path *first, const char *part)
+{
+	bool opened = false;
+
+	for (const struct path *path = first; path < line->end; path++) {
+		const struct path *earlier = first;
+		struct path named = *path;
+
+		if (!covers(path, first, part))
 			continue;
-		jsonline_key(buf, column->field->name);
-		field_print(buf, column->field, part, row, FORMAT_JSON);
+		while (earlier->field != path->field || !covers(earlier, first, part))
+			earlier++;
+		if (earlier != path)
+			continue;
+		if (!opened)
+			open_object(line->buf, part);
+		opened = true;
+		memcpy(named.part, part, DT_NAME_SIZE);
+		add_value(line, &named);
 	}
-	buf_putc(buf, '}');
+	if (opened)
+		buf_putc(line->buf, '}');
 }
 
-static bool has_part(const struct sample *sample, enum scope scope, const char *part)
+/* First the parts that the row has, and then any others that were asked for by name. */
+static void add_group(const struct line *line, const struct path *first)
 {
-	if (scope == SCOPE_ENGINE)
-		return sample_engine(sample, part);
-	return sample_region(sample, part);
-}
+	const struct dt_parts *parts = &line->row->parts[first->field->holder];
 
-/* The parts that the device has, then those that were asked for by name in vain. */
-static void add_group(struct buf *buf, const struct columns *columns, const struct column *first,
-		      const struct row *row)
-{
-	const struct column *end = columns->at + columns->count;
-	enum scope scope = first->field->scope;
-	const char *part;
+	open_object(line->buf, group_names[first->field->holder]);
+	for (size_t i = 0; i < parts->count; i++)
+		add_part(line, first, parts->at[i].name);
+	for (const struct path *path = first; path < line->end; path++) {
+		const struct path *earlier = first;
 
-	jsonline_key(buf, scope_group(scope));
-	buf_putc(buf, '{');
-	for (size_t i = 0; (part = scope_part(scope, row->sample, i)); i++)
-		if (any_covers(columns, end, scope, part, NULL))
-			add_part(buf, columns, first, part, row);
-	for (const struct column *column = first; column < end; column++) {
-		bool skip = column->field->scope != scope || !*column->part ||
-			    has_part(row->sample, scope, column->part);
-
-		for (const struct column *before = first; before < column && !skip; before++)
-			skip = *before->part && covers(before, scope, column->part);
-		if (!skip)
-			add_part(buf, columns, first, column->part, row);
+		if (!in_group(path, first) || !*path->part || dt_parts_find(parts, path->part))
+			continue;
+		while (!*earlier->part || !covers(earlier, first, path->part))
+			earlier++;
+		if (earlier == path)
+			add_part(line, first, path->part);
 	}
-	buf_putc(buf, '}');
+	buf_putc(line->buf, '}');
 }
 
-void jsonline_row(struct buf *buf, const struct columns *columns, const struct row *row)
+void jsonline_row(struct buf *buf, const struct paths *paths, const struct row *row)
 {
-	unsigned int groups_done = 0;
+	const struct line line = { buf, row, paths->at + paths->count };
+	bool done[SIDES][HOLDERS] = {};
+	enum side side = SIDE_NONE;
 
 	buf_putc(buf, '{');
-	for (size_t i = 0; i < columns->count; i++) {
-		const struct field *field = columns->at[i].field;
-
-		if (!scope_group(field->scope)) {
-			jsonline_key(buf, field->name);
-			field_print(buf, field, NULL, row, FORMAT_JSON);
-		} else if (!(groups_done & (1U << field->scope))) {
-			groups_done |= 1U << field->scope;
-			add_group(buf, columns, &columns->at[i], row);
+	for (const struct path *path = paths->at; path < line.end; path++) {
+		if (path->side != side) {
+			buf_puts(buf, side ? "}" : "");
+			side = path->side;
+			open_object(buf, side_names[side]);
 		}
+		if (!group_names[path->field->holder])
+			add_value(&line, path);
+		else if (!done[side][path->field->holder])
+			add_group(&line, path);
+		done[side][path->field->holder] = true;
 	}
-	buf_puts(buf, "}\n");
-}
-
-void jsonline_event(struct buf *buf, const struct event *event)
-{
-	const struct row row = { .sample = &(struct sample){ .time_ns = event->time_ns } };
-
-	open_line(buf, event_type_name(event->type), event->device);
-	jsonline_key(buf, "time");
-	field_print(buf, field_find(SCOPE_SAMPLE, "time"), NULL, &row, FORMAT_JSON);
-	if (event->type == EVENT_LOST) {
-		jsonline_key(buf, "count");
-		buf_u64(buf, event->count);
-	}
-	buf_puts(buf, "}\n");
+	buf_puts(buf, side ? "}}\n" : "}\n");
 }

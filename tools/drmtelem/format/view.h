@@ -1,20 +1,26 @@
 /* SPDX-License-Identifier: MIT */
-/* The tables that people get without --fields: rounded, and with units. */
+/* The columns of a table that is for people, as without --fields: rounded, and with units. */
 #ifndef VIEW_H
 #define VIEW_H
 
-#include "format/field.h"
-#include "format/table.h"
+#include "format/row.h"
 
+/* A view is an array of these, which ends with {}. */
 struct view_column {
 	const char *heading;
-	void (*print)(struct buf *buf, const struct row *row);
-	enum align align;
-	unsigned int stream_width;	/* room for what later rows may hold */
+	const char *field;			/* the name of the field that it shows, */
+	void (*print)(struct buf *buf, const struct row *row);	/* or how to print it */
+	unsigned int stream_width;		/* room for what later rows may hold */
 	bool only_with_engines;
 };
 
-/* Each ends with a NULL heading. */
-extern const struct view_column view_list[], view_get[], view_watch[];
+/* List a group's parts in one cell, each with its name and what @detail adds to that. */
+void view_parts(struct buf *buf, const struct dt_parts *parts,
+		void (*detail)(struct buf *buf, const struct dt_part *part));
+
+/* Cells for the row of a sample. */
+void view_state(struct buf *buf, const struct row *row);
+void view_engine_loads(struct buf *buf, const struct row *row);
+void view_region_uses(struct buf *buf, const struct row *row);
 
 #endif

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* A context's life and its error text. */
-#include <errno.h>
-#include <stdarg.h>
-#include <stdio.h>
+/* Making and freeing a context. */
 #include <stdlib.h>
 
 #include "internal.h"
@@ -24,25 +21,4 @@ void drmtelem_free(struct drmtelem *ctx)
 	dt_channel_close(&ctx->requests);
 	dt_channel_close(&ctx->events);
 	free(ctx);
-}
-
-const char *drmtelem_error(const struct drmtelem *ctx)
-{
-	return ctx->error;
-}
-
-int dt_fail(struct drmtelem *ctx, int err, const char *fmt, ...)
-{
-	va_list args;
-
-	va_start(args, fmt);
-	vsnprintf(ctx->error, sizeof(ctx->error), fmt, args);
-	va_end(args);
-	return err;
-}
-
-int dt_fail_errno(struct drmtelem *ctx, int err, const char *doing)
-{
-	errno = -err;
-	return dt_fail(ctx, err, "cannot %s: %m", doing);
 }

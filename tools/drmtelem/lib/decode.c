@@ -16,47 +16,6 @@
 
 #define MAX_ERRNO 4095
 
-/* The library's key for each numeric attribute of a set; 0 for all others. */
-struct keymap {
-	uint8_t key[DRM_TELEMETRY_A_SAMPLE_MAX + 1];	/* the largest set */
-};
-
-static const struct keymap device_keys = { {
-	[DRM_TELEMETRY_A_DEV_ID] = DRMTELEM_DEVICE_ID,
-	[DRM_TELEMETRY_A_DEV_PRIMARY_MINOR] = DRMTELEM_DEVICE_PRIMARY_MINOR,
-	[DRM_TELEMETRY_A_DEV_RENDER_MINOR] = DRMTELEM_DEVICE_RENDER_MINOR,
-	[DRM_TELEMETRY_A_DEV_ACCEL_MINOR] = DRMTELEM_DEVICE_ACCEL_MINOR,
-	[DRM_TELEMETRY_A_DEV_PERIOD_NS] = DRMTELEM_DEVICE_PERIOD_NS,
-	[DRM_TELEMETRY_A_DEV_FREQ_MIN_HZ] = DRMTELEM_DEVICE_FREQ_MIN_HZ,
-	[DRM_TELEMETRY_A_DEV_FREQ_MAX_HZ] = DRMTELEM_DEVICE_FREQ_MAX_HZ,
-} };
-
-static const struct keymap sample_keys = { {
-	[DRM_TELEMETRY_A_SAMPLE_SEQ] = DRMTELEM_SAMPLE_SEQ,
-	[DRM_TELEMETRY_A_SAMPLE_TIMESTAMP_NS] = DRMTELEM_SAMPLE_TIMESTAMP_NS,
-	[DRM_TELEMETRY_A_SAMPLE_WINDOW_NS] = DRMTELEM_SAMPLE_WINDOW_NS,
-	[DRM_TELEMETRY_A_SAMPLE_WINDOW_BUSY_NS] = DRMTELEM_SAMPLE_WINDOW_BUSY_NS,
-	[DRM_TELEMETRY_A_SAMPLE_BUSY_NS] = DRMTELEM_SAMPLE_BUSY_NS,
-	[DRM_TELEMETRY_A_SAMPLE_BUSY_CYCLES] = DRMTELEM_SAMPLE_BUSY_CYCLES,
-	[DRM_TELEMETRY_A_SAMPLE_FREQ_HZ] = DRMTELEM_SAMPLE_FREQ_HZ,
-	[DRM_TELEMETRY_A_SAMPLE_FREQ_LIMIT_HZ] = DRMTELEM_SAMPLE_FREQ_LIMIT_HZ,
-	[DRM_TELEMETRY_A_SAMPLE_BUSY_SOURCE] = DRMTELEM_SAMPLE_BUSY_SOURCE,
-	[DRM_TELEMETRY_A_SAMPLE_SUSPENDED_NS] = DRMTELEM_SAMPLE_SUSPENDED_NS,
-	[DRM_TELEMETRY_A_SAMPLE_UNSEEN_NS] = DRMTELEM_SAMPLE_UNSEEN_NS,
-	[DRM_TELEMETRY_A_SAMPLE_RESETS] = DRMTELEM_SAMPLE_RESETS,
-} };
-
-static const struct keymap engine_keys = { {
-	[DRM_TELEMETRY_A_ENGINE_CAPACITY] = DRMTELEM_ENGINE_CAPACITY,
-	[DRM_TELEMETRY_A_ENGINE_WINDOW_BUSY_NS] = DRMTELEM_ENGINE_WINDOW_BUSY_NS,
-	[DRM_TELEMETRY_A_ENGINE_BUSY_NS] = DRMTELEM_ENGINE_BUSY_NS,
-} };
-
-static const struct keymap region_keys = { {
-	[DRM_TELEMETRY_A_REGION_USED_BYTES] = DRMTELEM_REGION_USED_BYTES,
-	[DRM_TELEMETRY_A_REGION_TOTAL_BYTES] = DRMTELEM_REGION_TOTAL_BYTES,
-} };
-
 /* A "uint" takes four bytes if it fits them, and nla_get_u64() reads that as 0. */
 static uint64_t get_number(const struct nlattr *attr)
 {
@@ -77,18 +36,25 @@ static const char *get_string(const struct nlattr *attr)
 	return attr && memchr(nla_data(attr), 0, nla_len(attr)) ? nla_data(attr) : NULL;
 }
 
-static void forget(uint64_t *values, size_t count)
+static void set(void *holder, const struct dt_number *number, uint64_t value)
 {
-	while (count--)
-		values[count] = DRMTELEM_UNKNOWN;
+	((uint64_t *)holder)[number->offset / sizeof(value)] = value;
 }
 
-static void store(uint64_t *values, const struct keymap *map, const struct nlattr *attr)
+static void forget(void *holder, const struct dt_number *number)
 {
-	unsigned int type = nla_type(attr);
+	for (; number->key; number++)
+		set(holder, number, DRMTELEM_UNKNOWN);
+}
 
-	if (type < sizeof(map->key) && map->key[type])
-		values[map->key[type]] = get_number(attr);
+static void store(void *holder, const struct dt_number *number, const struct nlattr *attr)
+{
+	int type = nla_type(attr);
+
+	while (number->key && number->attr != type)
+		number++;
+	if (number->key)
+		set(holder, number, get_number(attr));
 }
 
 /* Returns whether the attributes fill the message. */
@@ -99,34 +65,34 @@ static bool decode_device(struct nlattr *head, int len, struct dt_device_info *i
 
 	info->driver = NULL;
 	info->bus_id = NULL;
-	forget(info->value, DT_DEVICE_KEYS);
+	info->value[0] = DRMTELEM_UNKNOWN;
+	forget(info, dt_device_numbers);
 	nla_for_each_attr(attr, head, len, left) {
 		if (nla_type(attr) == DRM_TELEMETRY_A_DEV_DRIVER)
 			info->driver = get_string(attr);
 		else if (nla_type(attr) == DRM_TELEMETRY_A_DEV_BUS_ID)
 			info->bus_id = get_string(attr);
 		else
-			store(info->value, &device_keys, attr);
+			store(info, dt_device_numbers, attr);
 	}
 	return left <= 0;
 }
 
-static int decode_part(struct nlattr *nest, int name_type, const struct keymap *map,
+static int decode_part(struct nlattr *nest, int name_type, const struct dt_number *numbers,
 		       struct dt_parts *parts)
 {
-	struct dt_part *part = dt_parts_add(parts);
+	struct dt_part *part = dt_parts_add(parts, "");
 	const char *name = NULL;
 	struct nlattr *attr;
 	int left;
 
 	if (!part)
 		return -ENOMEM;
-	forget(part->value, DT_PART_KEYS);
 	nla_for_each_nested(attr, nest, left) {
 		if (nla_type(attr) == name_type)
 			name = get_string(attr);
 		else
-			store(part->value, map, attr);
+			store(part, numbers, attr);
 	}
 	/* Without a name that the spec allows, the rest of the sample is still good. */
 	if (!name || !*name || !memccpy(part->name, name, 0, sizeof(part->name)))
@@ -134,14 +100,16 @@ static int decode_part(struct nlattr *nest, int name_type, const struct keymap *
 	return 0;
 }
 
-static int decode_sample(struct nlattr *head, int len, struct drmtelem_sample *sample)
+static int decode_sample(struct nlattr *head, int len, struct dt_message *msg)
 {
-	uint64_t id = DRMTELEM_UNKNOWN, *value = sample->value;
+	struct drmtelem_sample *sample = &msg->sample;
+	uint64_t id = DRMTELEM_UNKNOWN;
 	struct nlattr *attr;
 	int left, err = 0;
 
-	forget(value, DT_SAMPLE_KEYS);
-	value[DRMTELEM_SAMPLE_SUSPENDED] = 0;
+	forget(sample, dt_sample_numbers);
+	sample->suspended = 0;
+	sample->window_suspended_ns = DRMTELEM_UNKNOWN;
 	sample->engines.count = 0;
 	sample->regions.count = 0;
 	nla_for_each_attr(attr, head, len, left) {
@@ -150,34 +118,28 @@ static int decode_sample(struct nlattr *head, int len, struct drmtelem_sample *s
 			id = get_number(attr);
 			break;
 		case DRM_TELEMETRY_A_SAMPLE_SUSPENDED:
-			value[DRMTELEM_SAMPLE_SUSPENDED] = 1;
+			sample->suspended = 1;
 			break;
 		case DRM_TELEMETRY_A_SAMPLE_ENGINE:
-			err = decode_part(attr, DRM_TELEMETRY_A_ENGINE_NAME, &engine_keys,
+			err = decode_part(attr, DRM_TELEMETRY_A_ENGINE_NAME, dt_engine_numbers,
 					  &sample->engines);
 			break;
 		case DRM_TELEMETRY_A_SAMPLE_REGION:
-			err = decode_part(attr, DRM_TELEMETRY_A_REGION_NAME, &region_keys,
+			err = decode_part(attr, DRM_TELEMETRY_A_REGION_NAME, dt_region_numbers,
 					  &sample->regions);
 			break;
 		default:
-			store(value, &sample_keys, attr);
+			store(sample, dt_sample_numbers, attr);
 		}
 		if (err)
 			return err;
 	}
 
-	for (size_t i = 0; i < sample->engines.count; i++) {
-		uint64_t *capacity = &sample->engines.at[i].value[DRMTELEM_ENGINE_CAPACITY];
-
-		if (!*capacity || *capacity == DRMTELEM_UNKNOWN)
-			*capacity = 1;
-	}
-	if (left > 0 || id > UINT32_MAX || value[DRMTELEM_SAMPLE_SEQ] == DRMTELEM_UNKNOWN ||
-	    value[DRMTELEM_SAMPLE_TIMESTAMP_NS] == DRMTELEM_UNKNOWN ||
-	    value[DRMTELEM_SAMPLE_WINDOW_NS] == DRMTELEM_UNKNOWN)
+	if (left > 0 || id > UINT32_MAX || sample->seq == DRMTELEM_UNKNOWN ||
+	    sample->timestamp_ns == DRMTELEM_UNKNOWN || sample->window_ns == DRMTELEM_UNKNOWN)
 		return -EBADMSG;
-	sample->id = id;
+	msg->sample_id = id;
+	dt_sample_derive(sample);
 	return 0;
 }
 
@@ -307,7 +269,7 @@ int dt_decode(struct dt_cursor *cursor, uint16_t family_id, struct dt_message *m
 	case DRM_TELEMETRY_CMD_SAMPLE_GET:
 	case DRM_TELEMETRY_CMD_SAMPLE_NTF:
 		msg->kind = DT_SAMPLE;
-		return decode_sample(head, len, &msg->sample);
+		return decode_sample(head, len, msg);
 	default:
 		return 0;
 	}

@@ -2,11 +2,7 @@
 #ifndef DT_DECODE_H
 #define DT_DECODE_H
 
-#include <stdbool.h>
-
-#include "sample.h"
-
-#define DT_DEVICE_KEYS (DRMTELEM_DEVICE_FREQ_MAX_HZ + 1)
+#include "numbers.h"
 
 /* The bytes of a datagram that are still to decode, aligned to four. */
 struct dt_cursor {
@@ -17,11 +13,6 @@ struct dt_cursor {
 struct dt_family {
 	uint16_t id;		/* 0 while the kernel has none */
 	uint32_t mgmt_group, sample_group;
-};
-
-struct dt_device_info {
-	const char *driver, *bus_id;
-	uint64_t value[DT_DEVICE_KEYS];
 };
 
 enum dt_kind {
@@ -43,6 +34,7 @@ struct dt_message {
 	const char *extack;
 	struct dt_family family;
 	struct dt_device_info device;
+	uint32_t sample_id;	/* the device that @sample is of */
 	struct drmtelem_sample sample;	/* starts zeroed, ends with dt_sample_release() */
 };
 

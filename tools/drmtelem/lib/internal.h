@@ -61,7 +61,7 @@ struct drmtelem {
 	char error[256];
 };
 
-/* context.c */
+/* error.c */
 int dt_fail(struct drmtelem *ctx, int err, const char *fmt, ...)
 	__attribute__((format(printf, 3, 4)));
 int dt_fail_errno(struct drmtelem *ctx, int err, const char *doing);

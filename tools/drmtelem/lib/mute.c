@@ -72,7 +72,8 @@ int dt_mute_apply(struct drmtelem *ctx)
 	program.len = end;
 
 	ctx->refilter = false;
-	if (setsockopt(drmtelem_fd(ctx), SOL_SOCKET, SO_ATTACH_FILTER, &program, sizeof(program)))
+	if (setsockopt(nl_socket_get_fd(ctx->events.sock), SOL_SOCKET, SO_ATTACH_FILTER, &program,
+		       sizeof(program)))
 		return dt_fail_errno(ctx, -errno, "filter the socket");
 	return 0;
 }

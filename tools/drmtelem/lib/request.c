@@ -195,16 +195,15 @@ int drmtelem_query(struct drmtelem_device *dev, const struct drmtelem_sample **s
 
 int drmtelem_query_load(struct drmtelem_device *dev, double *percent)
 {
-	uint64_t then = dev->asked.value[DRMTELEM_SAMPLE_TIMESTAMP_NS];
-	const struct drmtelem_sample *sample;
-	bool moved;
-	int err;
+	struct drmtelem_sample *now = &dev->ctx->requests.msg.sample;
+	const struct drmtelem_sample *answer;
+	int err = drmtelem_query(dev, &answer);
 
-	err = drmtelem_query(dev, &sample);
 	if (err)
 		return err;
-	moved = then && sample->value[DRMTELEM_SAMPLE_TIMESTAMP_NS] > then;
-	*percent = dt_sample_load_since(sample, moved ? &dev->asked : NULL);
-	dt_sample_swap(&dev->asked, &dev->ctx->requests.msg.sample);
+	if (dev->asked.timestamp_ns && now->timestamp_ns > dev->asked.timestamp_ns)
+		dt_sample_span(now, &dev->asked);
+	*percent = now->load_percent;
+	dt_sample_swap(&dev->asked, now);
 	return 0;
 }

@@ -1,32 +1,67 @@
 // SPDX-License-Identifier: MIT
-/* A sample's storage, its getters and the load that it shows. */
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "sample.h"
 
-struct dt_part *dt_parts_add(struct dt_parts *parts)
+static int reserve(struct dt_parts *parts, size_t count)
 {
-	if (parts->count == parts->room) {
-		size_t room = parts->room ? 2 * parts->room : 16;
-		struct dt_part *at = reallocarray(parts->at, room, sizeof(*at));
+	struct dt_part *at;
 
-		if (!at)
-			return NULL;
-		parts->at = at;
-		parts->room = room;
-	}
-	return &parts->at[parts->count++];
+	if (count <= parts->room)
+		return 0;
+	at = reallocarray(parts->at, 2 * count, sizeof(*at));
+	if (!at)
+		return -ENOMEM;
+	parts->at = at;
+	parts->room = 2 * count;
+	return 0;
 }
 
-void dt_sample_release(struct drmtelem_sample *sample)
+struct dt_part *dt_parts_add(struct dt_parts *parts, const char *name)
 {
-	free(sample->engines.at);
-	free(sample->regions.at);
+	struct dt_part *part;
+
+	if (reserve(parts, parts->count + 1))
+		return NULL;
+	part = &parts->at[parts->count++];
+	*part = (struct dt_part){
+		"", NAN, 1, DRMTELEM_UNKNOWN, DRMTELEM_UNKNOWN, DRMTELEM_UNKNOWN, DRMTELEM_UNKNOWN
+	};
+	memcpy(part->name, name, strnlen(name, DT_NAME_SIZE - 1));
+	return part;
 }
 
-/* Keep a decoded sample without copying it: the decoder reuses the old one. */
+struct dt_part *dt_parts_find(const struct dt_parts *parts, const char *name)
+{
+	for (size_t i = 0; i < parts->count; i++)
+		if (!strcmp(parts->at[i].name, name))
+			return &parts->at[i];
+	return NULL;
+}
+
+static struct dt_parts copy_parts(struct dt_parts to, const struct dt_parts *from)
+{
+	for (to.count = 0; to.count < from->count; to.count++)
+		to.at[to.count] = from->at[to.count];
+	return to;
+}
+
+int dt_sample_copy(struct drmtelem_sample *to, const struct drmtelem_sample *from)
+{
+	struct drmtelem_sample copy = *from;
+
+	if (reserve(&to->engines, from->engines.count) ||
+	    reserve(&to->regions, from->regions.count))
+		return -ENOMEM;
+	copy.engines = copy_parts(to->engines, &from->engines);
+	copy.regions = copy_parts(to->regions, &from->regions);
+	*to = copy;
+	return 0;
+}
+
 void dt_sample_swap(struct drmtelem_sample *a, struct drmtelem_sample *b)
 {
 	struct drmtelem_sample old = *a;
@@ -35,118 +70,104 @@ void dt_sample_swap(struct drmtelem_sample *a, struct drmtelem_sample *b)
 	*b = old;
 }
 
-uint64_t drmtelem_sample_get(const struct drmtelem_sample *sample, enum drmtelem_sample_key key)
+void dt_sample_release(struct drmtelem_sample *sample)
 {
-	return (unsigned int)key < DT_SAMPLE_KEYS ? sample->value[key] : DRMTELEM_UNKNOWN;
+	free(sample->engines.at);
+	free(sample->regions.at);
 }
 
-/* enum drmtelem_busy_source has the kernel's numbers, so a sample's needs no translation. */
-const char *drmtelem_busy_source_name(uint64_t source)
-{
-	static const char *const names[] = {
-		[DRMTELEM_BUSY_SOURCE_COUNTER] = "counter",
-		[DRMTELEM_BUSY_SOURCE_JOBS] = "jobs",
-		[DRMTELEM_BUSY_SOURCE_QUEUED] = "queued",
-		[DRMTELEM_BUSY_SOURCE_SAMPLED] = "sampled",
-	};
-
-	return source < sizeof(names) / sizeof(*names) ? names[source] : NULL;
-}
-
-static const char *part_name(const struct dt_parts *parts, size_t index)
-{
-	return index < parts->count ? parts->at[index].name : NULL;
-}
-
-static uint64_t part_get(const struct dt_parts *parts, size_t index, unsigned int key)
-{
-	if (index >= parts->count || key >= DT_PART_KEYS)
-		return DRMTELEM_UNKNOWN;
-	return parts->at[index].value[key];
-}
-
-const char *drmtelem_engine_name(const struct drmtelem_sample *sample, size_t index)
-{
-	return part_name(&sample->engines, index);
-}
-
-uint64_t drmtelem_engine_get(const struct drmtelem_sample *sample, size_t index,
-			     enum drmtelem_engine_key key)
-{
-	return part_get(&sample->engines, index, key);
-}
-
-const char *drmtelem_region_name(const struct drmtelem_sample *sample, size_t index)
-{
-	return part_name(&sample->regions, index);
-}
-
-uint64_t drmtelem_region_get(const struct drmtelem_sample *sample, size_t index,
-			     enum drmtelem_region_key key)
-{
-	return part_get(&sample->regions, index, key);
-}
-
-static double percent(uint64_t busy, uint64_t length, uint64_t capacity)
-{
-	double load;
-
-	if (busy == DRMTELEM_UNKNOWN || !length)
-		return NAN;
-	load = 100.0 * (double)busy / (double)length / (double)capacity;
-	return load < 100 ? load : 100;
-}
-
-static uint64_t step(uint64_t now, uint64_t then)
+uint64_t dt_step(uint64_t now, uint64_t then)
 {
 	return now == DRMTELEM_UNKNOWN || now < then ? DRMTELEM_UNKNOWN : now - then;
 }
 
-static uint64_t engine_step(const struct dt_part *engine, const struct dt_parts *earlier)
+static double clamp_to_load(uint64_t *busy_ns, uint64_t window_ns, uint64_t capacity)
 {
-	for (size_t i = 0; i < earlier->count; i++)
-		if (!strcmp(earlier->at[i].name, engine->name))
-			return step(engine->value[DRMTELEM_ENGINE_BUSY_NS],
-				    earlier->at[i].value[DRMTELEM_ENGINE_BUSY_NS]);
-	return DRMTELEM_UNKNOWN;
+	uint64_t most;
+
+	if (*busy_ns == DRMTELEM_UNKNOWN)
+		return NAN;
+	if (__builtin_mul_overflow(window_ns, capacity, &most))
+		most = DRMTELEM_UNKNOWN - 1;
+	if (*busy_ns > most)
+		*busy_ns = most;
+	return most ? 100 * ((double)*busy_ns / (double)most) : NAN;
 }
 
-/* The load from the end of @earlier, or without it in @sample's own window. */
-double dt_sample_load_since(const struct drmtelem_sample *sample,
-			    const struct drmtelem_sample *earlier)
+double dt_engines_derive(struct dt_parts *engines, uint64_t window_ns)
 {
-	uint64_t length = sample->value[DRMTELEM_SAMPLE_WINDOW_NS];
-	uint64_t busy = sample->value[DRMTELEM_SAMPLE_WINDOW_BUSY_NS];
 	double busiest = NAN;
 
-	if (earlier) {
-		const uint64_t *now = sample->value, *then = earlier->value;
+	for (size_t i = 0; i < engines->count; i++) {
+		struct dt_part *engine = &engines->at[i];
 
-		if (now[DRMTELEM_SAMPLE_UNSEEN_NS] != then[DRMTELEM_SAMPLE_UNSEEN_NS])
-			return NAN;
-		length = now[DRMTELEM_SAMPLE_TIMESTAMP_NS] - then[DRMTELEM_SAMPLE_TIMESTAMP_NS];
-		/* A sleep is idle, though after unseen work it has no totals of busy time. */
-		if (busy || length != step(now[DRMTELEM_SAMPLE_SUSPENDED_NS],
-					   then[DRMTELEM_SAMPLE_SUSPENDED_NS]))
-			busy = step(now[DRMTELEM_SAMPLE_BUSY_NS], then[DRMTELEM_SAMPLE_BUSY_NS]);
-	}
-	if (busy != DRMTELEM_UNKNOWN)
-		return percent(busy, length, 1);
-
-	for (size_t i = 0; i < sample->engines.count; i++) {
-		const struct dt_part *engine = &sample->engines.at[i];
-		double load;
-
-		busy = earlier ? engine_step(engine, &earlier->engines) :
-				 engine->value[DRMTELEM_ENGINE_WINDOW_BUSY_NS];
-		load = percent(busy, length, engine->value[DRMTELEM_ENGINE_CAPACITY]);
-		if (isnan(busiest) || load > busiest)
-			busiest = load;
+		if (!engine->capacity || engine->capacity == DRMTELEM_UNKNOWN)
+			engine->capacity = 1;
+		engine->load_percent = clamp_to_load(&engine->window_busy_ns, window_ns,
+						     engine->capacity);
+		if (isnan(busiest) || engine->load_percent > busiest)
+			busiest = engine->load_percent;
 	}
 	return busiest;
 }
 
-double drmtelem_sample_load(const struct drmtelem_sample *sample)
+void dt_sample_derive(struct drmtelem_sample *sample)
 {
-	return dt_sample_load_since(sample, NULL);
+	sample->load_percent = dt_engines_derive(&sample->engines, sample->window_ns);
+	if (sample->window_busy_ns != DRMTELEM_UNKNOWN)
+		sample->load_percent = clamp_to_load(&sample->window_busy_ns, sample->window_ns, 1);
+	sample->window_idle_ns = dt_step(sample->window_ns, sample->window_busy_ns);
+	sample->reports_load = dt_sample_has_totals(sample) ||
+			       sample->busy_source != DRMTELEM_UNKNOWN;
+	if (sample->window_suspended_ns != DRMTELEM_UNKNOWN &&
+	    sample->window_suspended_ns > sample->window_ns)
+		sample->window_suspended_ns = sample->window_ns;
+}
+
+bool dt_sample_has_totals(const struct drmtelem_sample *sample)
+{
+	return sample->busy_ns != DRMTELEM_UNKNOWN || sample->engines.count;
+}
+
+/* A kernel that sends no suspended_ns is too old to know of unseen work. */
+bool dt_sample_misses_load(const struct drmtelem_sample *sample)
+{
+	return isnan(sample->load_percent) && sample->window_ns &&
+	       sample->suspended_ns != DRMTELEM_UNKNOWN;
+}
+
+void dt_sample_span(struct drmtelem_sample *sample, const struct drmtelem_sample *earlier)
+{
+	uint64_t length = dt_step(sample->timestamp_ns, earlier->timestamp_ns);
+	bool seen = sample->unseen_ns == DRMTELEM_UNKNOWN ||
+		    sample->unseen_ns <= earlier->unseen_ns;
+
+	sample->window_ns = length == DRMTELEM_UNKNOWN ? 0 : length;
+	sample->window_suspended_ns = dt_step(sample->suspended_ns, earlier->suspended_ns);
+	/* A span that is all sleep keeps its busy time of 0, even if it has no totals. */
+	if (sample->window_busy_ns || sample->window_suspended_ns != sample->window_ns)
+		sample->window_busy_ns = seen ? dt_step(sample->busy_ns, earlier->busy_ns) :
+						DRMTELEM_UNKNOWN;
+	for (size_t i = 0; i < sample->engines.count; i++) {
+		struct dt_part *engine = &sample->engines.at[i];
+		const struct dt_part *then = dt_parts_find(&earlier->engines, engine->name);
+
+		engine->window_busy_ns = then && seen ? dt_step(engine->busy_ns, then->busy_ns) :
+							DRMTELEM_UNKNOWN;
+	}
+	dt_sample_derive(sample);
+}
+
+void dt_sample_rewind(struct drmtelem_sample *sample)
+{
+	uint64_t start = dt_step(sample->timestamp_ns, sample->window_ns);
+
+	sample->timestamp_ns = start == DRMTELEM_UNKNOWN ? 0 : start;
+	sample->busy_ns = dt_step(sample->busy_ns, sample->window_busy_ns);
+	sample->suspended_ns = dt_step(sample->suspended_ns, sample->window_suspended_ns);
+	for (size_t i = 0; i < sample->engines.count; i++) {
+		struct dt_part *engine = &sample->engines.at[i];
+
+		engine->busy_ns = dt_step(engine->busy_ns, engine->window_busy_ns);
+	}
 }

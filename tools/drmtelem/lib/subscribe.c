@@ -85,14 +85,13 @@ int drmtelem_fd(const struct drmtelem *ctx)
 }
 
 /* Make an event of the sample in ctx->events.msg, unless it is old news. */
-static void take_sample(struct drmtelem *ctx, bool queried)
+static void take_sample(struct drmtelem *ctx, uint32_t id, bool queried)
 {
 	const struct drmtelem_sample *sample = &ctx->events.msg.sample;
-	struct drmtelem_device *dev = dt_devices_find(&ctx->devices, sample->id);
-	uint64_t timestamp_ns = sample->value[DRMTELEM_SAMPLE_TIMESTAMP_NS];
-	uint64_t seq = sample->value[DRMTELEM_SAMPLE_SEQ], lost = 0;
+	struct drmtelem_device *dev = dt_devices_find(&ctx->devices, id);
+	uint64_t timestamp_ns = sample->timestamp_ns, seq = sample->seq, lost = 0;
 	/* This is no window: it has the seq of the one that the suspend ended. */
-	bool sleep_so_far = queried && sample->value[DRMTELEM_SAMPLE_SUSPENDED];
+	bool sleep_so_far = queried && sample->suspended;
 
 	if (!dev || dev->muted)
 		return;
@@ -109,7 +108,7 @@ static void take_sample(struct drmtelem *ctx, bool queried)
 	dev->unheard = false;
 	dev->seq = seq;
 	dev->timestamp_ns = timestamp_ns;
-	dev->suspended = sample->value[DRMTELEM_SAMPLE_SUSPENDED];
+	dev->suspended = sample->suspended;
 	ctx->event = (struct drmtelem_event){
 		.type = lost ? DRMTELEM_EVENT_LOST : DRMTELEM_EVENT_SAMPLE,
 		.device = dev,
@@ -133,7 +132,7 @@ static int ask_unheard(struct drmtelem *ctx)
 		if (err)
 			return err == -ENODEV ? 0 : err;
 		dt_sample_swap(&ctx->events.msg.sample, &ctx->requests.msg.sample);
-		take_sample(ctx, true);
+		take_sample(ctx, ctx->requests.msg.sample_id, true);
 		return 0;
 	}
 	ctx->any_unheard = false;
@@ -172,7 +171,7 @@ static int take_message(struct drmtelem *ctx)
 
 	switch (msg->kind) {
 	case DT_SAMPLE:
-		take_sample(ctx, false);
+		take_sample(ctx, msg->sample_id, false);
 		return 0;
 	case DT_DEVICE:
 		return take_device(ctx, msg);

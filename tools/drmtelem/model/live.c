@@ -7,46 +7,27 @@
 #include <drmtelem.h>
 
 #include "base/clock.h"
+#include "base/error.h"
 #include "base/stop.h"
 #include "model/provider.h"
-#include "model/source-impl.h"
-
-#define HISTORY_PERIODS	4
-
-#define NO_FAMILY_REMEDY \
-	"install the module drm_telemetry with 'sudo make install'; if it is installed, " \
-	"'sudo modprobe drm_telemetry' says why it does not load; on a kernel built with " \
-	"CONFIG_DRM_TELEMETRY=y, load a GPU driver"
+#include "model/source.h"
 
 struct link {
 	struct drmtelem_device *handle;	/* NULL while unplugged */
 	bool heard;			/* its first window has come */
 	bool has_base;
-	struct sample base;		/* where its next interval starts */
+	struct drmtelem_sample base;		/* where its next interval starts */
 };
 
 struct live {
 	struct source source;
 	struct drmtelem *ctx;
 	uint64_t opened_ns;
-	struct sample sample, answer;
+	struct drmtelem_sample sample;
 
 	uint64_t interval_ns, next_tick;
 	size_t tick_index;		/* the next device to ask in this tick */
 };
-
-static int fail_kernel(const struct live *live, int err)
-{
-	const char *why = drmtelem_error(live->ctx);
-
-	if (err == -EPROTONOSUPPORT)
-		return fail("%s; " NO_FAMILY_REMEDY, why);
-	if (err == -EPERM)
-		return fail("access refused: %s; run on the host as root, or have root write %s %s",
-			    why, "'host' (any user) or 'all' (containers too) to",
-			    provider_access_file());
-	return fail("%s", why);
-}
 
 static void read_device(struct device *dev, const struct drmtelem_device *handle)
 {
@@ -58,43 +39,10 @@ static void read_device(struct device *dev, const struct drmtelem_device *handle
 	dev->freq_max_hz = drmtelem_device_get(handle, DRMTELEM_DEVICE_FREQ_MAX_HZ);
 }
 
-static void read_sample(struct sample *sample, const struct drmtelem_sample *from)
+static void read_sample(struct drmtelem_sample *sample, const struct drmtelem_sample *from)
 {
-	const char *name;
-
-	sample->seq = drmtelem_sample_get(from, DRMTELEM_SAMPLE_SEQ);
-	sample->timestamp_ns = drmtelem_sample_get(from, DRMTELEM_SAMPLE_TIMESTAMP_NS);
+	sample_copy(sample, from);
 	sample->time_ns = wallclock_at(sample->timestamp_ns);
-	sample->suspended = drmtelem_sample_get(from, DRMTELEM_SAMPLE_SUSPENDED);
-	sample->window_ns = drmtelem_sample_get(from, DRMTELEM_SAMPLE_WINDOW_NS);
-	sample->window_busy_ns = drmtelem_sample_get(from, DRMTELEM_SAMPLE_WINDOW_BUSY_NS);
-	sample->busy_ns = drmtelem_sample_get(from, DRMTELEM_SAMPLE_BUSY_NS);
-	sample->busy_cycles = drmtelem_sample_get(from, DRMTELEM_SAMPLE_BUSY_CYCLES);
-	sample->freq_hz = drmtelem_sample_get(from, DRMTELEM_SAMPLE_FREQ_HZ);
-	sample->freq_limit_hz = drmtelem_sample_get(from, DRMTELEM_SAMPLE_FREQ_LIMIT_HZ);
-	sample->busy_source =
-		drmtelem_busy_source_name(drmtelem_sample_get(from, DRMTELEM_SAMPLE_BUSY_SOURCE));
-	sample->suspended_ns = drmtelem_sample_get(from, DRMTELEM_SAMPLE_SUSPENDED_NS);
-	sample->window_suspended_ns = UNKNOWN;
-	sample->unseen_ns = drmtelem_sample_get(from, DRMTELEM_SAMPLE_UNSEEN_NS);
-	sample->resets = drmtelem_sample_get(from, DRMTELEM_SAMPLE_RESETS);
-
-	sample->n_engines = 0;
-	for (size_t i = 0; (name = drmtelem_engine_name(from, i)); i++) {
-		struct engine *e = sample_add_engine(sample, name);
-
-		e->capacity = drmtelem_engine_get(from, i, DRMTELEM_ENGINE_CAPACITY);
-		e->window_busy_ns = drmtelem_engine_get(from, i, DRMTELEM_ENGINE_WINDOW_BUSY_NS);
-		e->busy_ns = drmtelem_engine_get(from, i, DRMTELEM_ENGINE_BUSY_NS);
-	}
-	sample->n_regions = 0;
-	for (size_t i = 0; (name = drmtelem_region_name(from, i)); i++) {
-		struct region *r = sample_add_region(sample, name);
-
-		r->used_bytes = drmtelem_region_get(from, i, DRMTELEM_REGION_USED_BYTES);
-		r->total_bytes = drmtelem_region_get(from, i, DRMTELEM_REGION_TOTAL_BYTES);
-	}
-	sample_derive(sample);
 }
 
 /* Find the device that @handle was before it was unplugged, or make one. */
@@ -137,44 +85,56 @@ static void select_or_mute(struct live *live, struct device *dev)
 	drmtelem_device_mute(link->handle, !dev->present);
 }
 
-int source_query(struct source *src, struct device *dev, const struct sample **sample)
+int source_query(struct source *src, struct device *dev)
 {
-	struct live *live = (struct live *)src;
 	const struct drmtelem_sample *answer;
 	const struct link *link = dev->link;
-	int err;
+	int err = dev->present ? drmtelem_query(link->handle, &answer) : -ENODEV;
 
-	err = dev->present ? drmtelem_query(link->handle, &answer) : -ENODEV;
-	if (err == -ENODEV)
-		return 0;
-	if (err) {
-		fail_kernel(live, err);
-		return -1;
-	}
-	read_sample(&live->answer, answer);
-	*sample = &live->answer;
+	dev->answered = !err;
+	if (err)
+		return err == -ENODEV ? 0 : provider_fail(((struct live *)src)->ctx, err);
+	read_sample(&dev->answer, answer);
 	return 1;
 }
 
-/* Our clock may be in another time namespace: only lengths of time are compared. */
-bool source_is_history(const struct source *src, const struct device *dev,
-		       const struct sample *sample)
+int source_query_all(struct source *src)
 {
-	uint64_t open_for = now_ns() - ((const struct live *)src)->opened_ns;
+	for (size_t i = 0; i < src->selected.count; i++)
+		if (source_query(src, src->selected.at[i]) < 0)
+			return -1;
+	return 0;
+}
 
-	return !sample->suspended &&
-	       sample->window_ns > HISTORY_PERIODS * device_period(dev) + open_for;
+static uint64_t time_open(const struct source *src)
+{
+	return now_ns() - ((const struct live *)src)->opened_ns;
+}
+
+bool source_is_stale(const struct source *src, const struct device *dev,
+		     const struct drmtelem_sample *sample)
+{
+	return dt_sample_is_stale(sample, device_period(dev), time_open(src));
+}
+
+bool source_feed(const struct source *src, const struct device *dev, struct dt_meter *meter,
+		 const struct drmtelem_sample *sample)
+{
+	int ret = dt_meter_feed(meter, sample, device_period(dev), time_open(src));
+
+	if (ret < 0)
+		out_of_memory();
+	return ret;
 }
 
 /* End @dev's interval and start the next. Returns 1 if live->sample now spans it. */
 static int end_interval(struct live *live, struct device *dev)
 {
 	struct link *link = dev->link;
-	const struct sample *answer;
+	const struct drmtelem_sample *answer = &dev->answer;
 	bool had_base = link->has_base;
-	int ret;
+	int ret = source_query(&live->source, dev);
 
-	ret = source_query(&live->source, dev, &answer);
 	if (ret <= 0)
 		return ret;
 	/* An interval in which no window ended becomes part of the next. */
@@ -182,7 +142,7 @@ static int end_interval(struct live *live, struct device *dev)
 		return 0;
 	if (had_base) {
 		sample_copy(&live->sample, answer);
-		sample_span(&live->sample, &link->base);
+		dt_sample_span(&live->sample, &link->base);
 	}
 	sample_copy(&link->base, answer);
 	link->has_base = true;
@@ -244,7 +204,7 @@ static int translate(struct live *live, const struct drmtelem_event *from, struc
 		read_sample(&live->sample, drmtelem_event_sample(from));
 		first = !link->heard;
 		link->heard = true;
-		if (first && source_is_history(&live->source, dev, &live->sample))
+		if (first && source_is_stale(&live->source, dev, &live->sample))
 			return 0;
 		return sample_event(live, dev, event);
 	case DRMTELEM_EVENT_ADDED:
@@ -287,7 +247,7 @@ static enum source_status live_next(struct source *src, uint64_t deadline, struc
 		if (!ret)
 			ret = translate(live, from, event);
 		else if (ret != -EAGAIN)
-			ret = fail_kernel(live, ret);
+			ret = provider_fail(live->ctx, ret);
 		else if (live->next_tick <= min_u64(now_ns(), deadline ?: NEVER))
 			ret = tick(live, event);
 		else if (now_ns() < deadline)
@@ -305,11 +265,10 @@ static void live_release(struct source *src)
 	for (size_t i = 0; i < src->all.count; i++) {
 		struct link *link = src->all.at[i]->link;
 
-		sample_free(&link->base);
+		dt_sample_release(&link->base);
 		free(link);
 	}
-	sample_free(&live->sample);
-	sample_free(&live->answer);
+	dt_sample_release(&live->sample);
 	drmtelem_free(live->ctx);
 }
 
@@ -387,7 +346,7 @@ static int start(struct live *live, const struct live_options *options)
 	else
 		err = drmtelem_subscribe(live->ctx, 0);
 	if (err)
-		return fail_kernel(live, err);
+		return provider_fail(live->ctx, err);
 
 	for (size_t i = 0; (handle = drmtelem_device_at(live->ctx, i)); i++)
 		adopt(live, handle);
@@ -419,7 +378,7 @@ struct source *source_live(const struct live_options *options)
 	live->next_tick = NEVER;
 	live->ctx = drmtelem_new();
 	if (live->ctx ? start(live, options) : fail("out of memory")) {
-		source_close(&live->source);
+		source_close(&live->source, NULL);
 		return NULL;
 	}
 	return &live->source;

@@ -3,6 +3,8 @@
 #ifndef PROVIDER_H
 #define PROVIDER_H
 
+#include <drmtelem.h>
+
 enum provider {
 	PROVIDER_NONE,			/* neither is loaded, or sysfs is not there */
 	PROVIDER_DRM,			/* a kernel built with CONFIG_DRM_TELEMETRY */
@@ -11,7 +13,7 @@ enum provider {
 
 enum provider provider_find(void);
 
-/* The path of the parameter telemetry_access. */
-const char *provider_access_file(void);
+/* fail() for the library's error @err, with advice on what to do about it. */
+int provider_fail(const struct drmtelem *ctx, int err);
 
 #endif

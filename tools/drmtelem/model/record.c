@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: MIT
 #include <time.h>
 
-#include <drmtelem.h>
-
-#include "cmd/option.h"
-#include "format/field.h"
+#include "base/error.h"
+#include "base/units.h"
+#include "model/field.h"
 #include "model/record.h"
 
 #define WHOLE_LINES "; record with 'drmtelem watch --json' and no --fields"
@@ -60,52 +59,39 @@ static int read_text(struct json_object *object, const char *key, char **text)
 	return 0;
 }
 
-/* Fill in @holder's numbers, by the table that wrote them. */
-static int read_numbers(struct json_object *object, enum scope scope, void *holder)
+/* Fill in the numbers in the struct at @base, by the table that wrote them. */
+static int read_numbers(struct json_object *object, enum holder holder, void *base)
 {
-	for (const struct field *field = all_fields; field->name; field++)
-		if (field->scope == scope && field->kind == KIND_NUMBER &&
-		    (field->lines & LINE_SAMPLE) &&
-		    read_number(object, field->name, (uint64_t *)((char *)holder + field->offset)))
+	for (const struct field *field = sample_fields; field->name; field++)
+		if (field->holder == holder && field->unit >= UNIT_COUNT &&
+		    field->unit < UNIT_PERCENT &&
+		    read_number(object, field->name, (uint64_t *)((char *)base + field->offset)))
 			return -1;
 	return 0;
 }
 
-static int read_part(struct sample *sample, enum scope scope, const char *name,
-		     struct json_object *part)
+static int read_parts(struct json_object *line, enum holder holder, struct dt_parts *parts)
 {
-	struct engine *engine;
-
-	if (!*name || strlen(name) >= NAME_SIZE)
-		return fail("the name \"%.40s\" in \"%s\" is not 1 to %d characters long", name,
-			    scope_group(scope), NAME_SIZE - 1);
-	if (!json_object_is_type(part, json_type_object))
-		return fail("\"%s\" in \"%s\" is not a JSON object", name, scope_group(scope));
-	if (scope == SCOPE_REGION)
-		return read_numbers(part, scope, sample_add_region(sample, name));
-
-	engine = sample_add_engine(sample, name);
-	if (read_numbers(part, scope, engine))
-		return -1;
-	if (!engine->capacity || engine->capacity == UNKNOWN)
-		engine->capacity = 1;
-	return 0;
-}
-
-static int read_parts(struct json_object *line, enum scope scope, struct sample *sample)
-{
-	struct json_object *group;
+	const char *name = group_names[holder];
 	struct json_object_iter part;
+	struct json_object *group;
 
-	if (read_typed(line, scope_group(scope), json_type_object, &group))
+	parts->count = 0;
+	if (read_typed(line, name, json_type_object, &group))
 		return -1;
 	if (!group)
 		return 0;
 	if (json_object_object_length(group) > PARTS_LIMIT)
-		return fail("more than %d %s, which is the limit", PARTS_LIMIT, scope_group(scope));
-	json_object_object_foreachC(group, part)
-		if (read_part(sample, scope, part.key, part.val))
+		return fail("more than %d %s, which is the limit", PARTS_LIMIT, name);
+	json_object_object_foreachC(group, part) {
+		if (!*part.key || strlen(part.key) >= DT_NAME_SIZE)
+			return fail("the name \"%.40s\" in \"%s\" is not 1 to %d characters long",
+				    part.key, name, DT_NAME_SIZE - 1);
+		if (!json_object_is_type(part.val, json_type_object))
+			return fail("\"%s\" in \"%s\" is not a JSON object", part.key, name);
+		if (read_numbers(part.val, holder, parts_add(parts, part.key)))
 			return -1;
+	}
 	return 0;
 }
 
@@ -135,37 +121,37 @@ static uint64_t read_time(struct record *record, const char *text)
 }
 
 /* A source that a later release added is unknown, as it is when the kernel sends it. */
-static int read_busy_source(struct json_object *line, struct sample *sample)
+static int read_busy_source(struct json_object *line, struct drmtelem_sample *sample)
 {
-	uint64_t source = DRMTELEM_BUSY_SOURCE_COUNTER;
+	const char *name;
 	char *text;
 
 	if (read_text(line, "busy_source", &text))
 		return -1;
-	do {
-		sample->busy_source = text ? drmtelem_busy_source_name(source++) : NULL;
-	} while (sample->busy_source && strcmp(sample->busy_source, text) != 0);
+	sample->busy_source = UNKNOWN;
+	for (uint64_t source = 1; text && (name = drmtelem_busy_source_name(source)); source++)
+		if (!strcmp(name, text))
+			sample->busy_source = source;
 	return 0;
 }
 
 static int read_sample(struct record *record, struct json_object *line)
 {
-	struct sample *sample = &record->sample;
+	struct drmtelem_sample *sample = &record->sample;
 	struct json_object *suspended;
 
-	sample->n_engines = 0;
-	sample->n_regions = 0;
-	if (read_numbers(line, SCOPE_DEVICE, &record->device) ||
-	    read_numbers(line, SCOPE_SAMPLE, sample) || read_busy_source(line, sample) ||
+	if (read_numbers(line, IN_DEVICE, &record->device) ||
+	    read_numbers(line, IN_BODY, sample) || read_busy_source(line, sample) ||
 	    read_typed(line, "suspended", json_type_boolean, &suspended) ||
-	    read_parts(line, SCOPE_ENGINE, sample) || read_parts(line, SCOPE_REGION, sample))
+	    read_parts(line, IN_ENGINE, &sample->engines) ||
+	    read_parts(line, IN_REGION, &sample->regions))
 		return -1;
 	if (sample->timestamp_ns == UNKNOWN || sample->window_ns == UNKNOWN)
 		return fail("the sample has no \"%s\"" WHOLE_LINES,
 			    sample->window_ns == UNKNOWN ? "window_ns" : "timestamp_ns");
 	sample->suspended = json_object_get_boolean(suspended);
 	sample->time_ns = record->time_ns;
-	sample_derive(sample);
+	dt_sample_derive(sample);
 	return 1;
 }
 

@@ -13,11 +13,11 @@
 /* Of the names of a device, which are kept and printed many times over. */
 #define TEXT_LIMIT 1024
 
-/* Starts zeroed, and ends with sample_free(&record->sample). */
+/* Starts zeroed, and ends with dt_sample_release(&record->sample). */
 struct record {
 	enum event_type type;
 	struct device device;		/* its strings belong to the JSON object */
-	struct sample sample;
+	struct drmtelem_sample sample;
 	uint64_t count, time_ns;
 	bool misspelt;			/* it was skipped, though it looks like a sample */
 

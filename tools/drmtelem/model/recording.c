@@ -3,11 +3,12 @@
 #include <search.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "base/lines.h"
 #include "base/stop.h"
-#include "cmd/option.h"
+#include "base/units.h"
 #include "model/record.h"
-#include "model/source-impl.h"
+#include "model/source.h"
 
 #define DEPTH_LIMIT	32
 #define DEVICE_LIMIT	1024
@@ -131,8 +132,7 @@ static struct device *find_device(struct recording *rec, const struct device *ke
 		device_rename(dev, key->name);
 	} else {
 		dev = source_add_device(&rec->source, key->name, key->bus_id, key->driver);
-		if (!tsearch(dev, &rec->devices, device_compare))
-			die("out of memory");
+		must(tsearch(dev, &rec->devices, device_compare));
 	}
 	take_minor(&dev->primary_minor, dev->name, "card");
 	take_minor(&dev->accel_minor, dev->name, "accel");
@@ -230,7 +230,7 @@ static void recording_release(struct source *src)
 
 	tdestroy(rec->devices, keep);
 	json_tokener_free(rec->tokener);
-	sample_free(&rec->record.sample);
+	dt_sample_release(&rec->record.sample);
 	lines_close(&rec->lines);
 }
 
@@ -242,12 +242,10 @@ struct source *source_recording(const char *path, const struct selector *selecto
 	rec->source.release = recording_release;
 	rec->source.selector = selector;
 	/* json-c counts the innermost value as a level. */
-	rec->tokener = json_tokener_new_ex(DEPTH_LIMIT + 1);
-	if (!rec->tokener)
-		die("out of memory");
+	rec->tokener = must(json_tokener_new_ex(DEPTH_LIMIT + 1));
 	json_tokener_set_flags(rec->tokener, JSON_TOKENER_STRICT);
 	if (!lines_open(&rec->lines, path))
 		return &rec->source;
-	source_close(&rec->source);
+	source_close(&rec->source, NULL);
 	return NULL;
 }

@@ -4,7 +4,8 @@
 #include <sys/sysmacros.h>
 
 #include "base/buf.h"
-#include "cmd/option.h"
+#include "base/error.h"
+#include "base/units.h"
 #include "model/selector.h"
 
 #define NAMES_SHOWN	16
@@ -13,12 +14,6 @@ void selector_add(struct selector *selector, const char *term)
 {
 	selector->terms = xreallocarray(selector->terms, selector->count + 1, sizeof(char *));
 	selector->terms[selector->count++] = term;
-}
-
-void selector_free(struct selector *selector)
-{
-	free(selector->terms);
-	*selector = (struct selector){};
 }
 
 static bool names_node(const char *term, const char *prefix, uint64_t minor)

@@ -8,11 +8,6 @@
 #define DRM_MAJOR	226
 #define ACCEL_MAJOR	261
 
-#define OPTION_DEVICE	{ "device", required_argument, NULL, 'd' }
-#define HELP_DEVICE \
-	"  -d, --device DEVICE   only card0, renderD128, accel0, a path under /dev, a bus id\n" \
-	"                        or a driver's devices; may be repeated\n"
-
 /* Starts zeroed, which selects every device. */
 struct selector {
 	const char **terms;
@@ -21,7 +16,6 @@ struct selector {
 
 /* @term is not copied. */
 void selector_add(struct selector *selector, const char *term);
-void selector_free(struct selector *selector);
 
 bool selector_matches(const struct selector *selector, const struct device *dev);
 

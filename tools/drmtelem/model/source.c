@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "model/source-impl.h"
+#include "model/source.h"
 
 const char *event_type_name(enum event_type type)
 {
@@ -95,7 +95,7 @@ bool source_complete(const struct source *src)
 	return true;
 }
 
-void source_close(struct source *src)
+void source_close(struct source *src, void (*free_priv)(void *priv))
 {
 	if (!src)
 		return;
@@ -103,6 +103,9 @@ void source_close(struct source *src)
 	for (size_t i = 0; i < src->all.count; i++) {
 		struct device *dev = src->all.at[i];
 
+		if (dev->priv)
+			free_priv(dev->priv);
+		dt_sample_release(&dev->answer);
 		free(dev->name);
 		free(dev->bus_id);
 		free(dev->driver);

@@ -22,7 +22,7 @@ enum event_type {
 struct event {
 	enum event_type type;
 	struct device *device;
-	const struct sample *sample;	/* EVENT_SAMPLE; lasts until the next source_next() */
+	const struct drmtelem_sample *sample;	/* EVENT_SAMPLE; until the next source_next() */
 	uint64_t count;			/* EVENT_LOST: windows missed before the next sample */
 	uint64_t time_ns;		/* on the wall clock, or UNKNOWN */
 };
@@ -40,7 +40,7 @@ enum source_status {
 enum live_mode {
 	LIVE_SNAPSHOT,			/* no events: only source_query() */
 	LIVE_HOTPLUG,			/* devices that come and go */
-	LIVE_WINDOWS,			/* and each window, but none that is history */
+	LIVE_WINDOWS,			/* and each window, but none that is stale */
 	LIVE_INTERVALS,			/* or a sample that spans each @interval_ns */
 };
 
@@ -51,12 +51,25 @@ struct live_options {
 	bool may_match_nothing;		/* else a -d without a device is a failure */
 };
 
-struct source;
+struct device_list {
+	struct device **at;
+	size_t count;
+};
+
+/* Private to the two kinds of source, whose own structs start with it. */
+struct source {
+	enum source_status (*next)(struct source *src, uint64_t deadline, struct event *event);
+	void (*release)(struct source *src);
+	const struct selector *selector;
+	struct device_list all, selected;
+};
 
 /* Each returns NULL after fail(). A @path of "-" is stdin. */
 struct source *source_live(const struct live_options *options);
 struct source *source_recording(const char *path, const struct selector *selector);
-void source_close(struct source *src);
+
+/* @free_priv gets each device's @priv that is not NULL. */
+void source_close(struct source *src, void (*free_priv)(void *priv));
 
 /*
  * Wait for an event until @deadline: a time of now_ns(), 0 or NEVER. The devices
@@ -85,17 +98,27 @@ struct unlisted *source_unlisted(const struct source *src);
 int source_fd(const struct source *src);
 
 /*
- * Ask the kernel for @dev's last window, or its sleep so far. Returns 1 and a
- * sample that lasts until the next query, 0 if the device is gone, or -1. Live
- * sources only.
+ * Put @dev's last window, or its sleep so far, in @dev->answer. Returns 1, 0 if the
+ * device is gone, or -1. The second asks every device, and returns 0 or -1. Live sources only.
  */
-int source_query(struct source *src, struct device *dev, const struct sample **sample);
+int source_query(struct source *src, struct device *dev);
+int source_query_all(struct source *src);
 
-/*
- * Whether a window that has just arrived began too long before the source was
- * opened to tell of the present. Live sources only.
- */
-bool source_is_history(const struct source *src, const struct device *dev,
-		       const struct sample *sample);
+/* dt_sample_is_stale() and dt_meter_feed(), for a sample that has just come from a live source. */
+bool source_is_stale(const struct source *src, const struct device *dev,
+		     const struct drmtelem_sample *sample);
+bool source_feed(const struct source *src, const struct device *dev, struct dt_meter *meter,
+		 const struct drmtelem_sample *sample);
+
+/* The rest is for the two kinds of source. */
+
+/* Add a device, of which nothing else is known yet, to src->all. */
+struct device *source_add_device(struct source *src, const char *name, const char *bus_id,
+				 const char *driver);
+
+/* Add @dev to src->selected if it matches, and tell whether it does. */
+bool source_select(struct source *src, struct device *dev);
+
+void device_rename(struct device *dev, const char *name);
 
 #endif

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "cmd/option.h"
+#include "base/error.h"
+#include "base/units.h"
 #include "model/provider.h"
 #include "model/unlisted.h"
 

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "procs/clients.h"
 #include "procs/fdinfo.h"
 #include "procs/proc.h"
@@ -15,6 +16,7 @@ struct open_file {
 	pid_t *holders;
 	size_t n_holders;
 	struct fdinfo info;
+	uint64_t read_ns, window_ns;	/* when @info was read, and the time since the last read */
 };
 
 static struct open_file *find_file(const struct clients *clients, const struct open_file *like)
@@ -55,10 +57,10 @@ static void add_file(const struct proc_file *found, void *data)
 	struct clients *clients = data;
 
 	fdinfo_parse(&parsed.info, found->fdinfo->data, found->fdinfo->len);
-	parsed.info.usage.timestamp_ns = now_ns();
+	parsed.read_ns = now_ns();
 	file = find_file(clients, &parsed);
 	if (file) {
-		sample_free(&parsed.info.usage);
+		fdinfo_free(&parsed.info);
 	} else {
 		clients->files = xreallocarray(clients->files, clients->n_files + 1, sizeof(*file));
 		file = &clients->files[clients->n_files++];
@@ -73,18 +75,16 @@ static void add_file(const struct proc_file *found, void *data)
 static void measure(struct open_file *file, const struct clients *before)
 {
 	const struct open_file *old = find_file(before, file);
-	struct sample *usage = &file->info.usage;
 
 	if (!before->scanned_ns)
 		return;
-	usage->window_ns = usage->timestamp_ns -
-			   (old ? old->info.usage.timestamp_ns : before->scanned_ns);
-	for (size_t i = 0; i < usage->n_engines; i++) {
-		struct engine *engine = &usage->engines[i];
-		const struct engine *then = NULL;
+	file->window_ns = file->read_ns - (old ? old->read_ns : before->scanned_ns);
+	for (size_t i = 0; i < file->info.engines.count; i++) {
+		struct dt_part *engine = &file->info.engines.at[i];
+		const struct dt_part *then = NULL;
 
 		if (old)
-			then = sample_engine(&old->info.usage, engine->name);
+			then = dt_parts_find(&old->info.engines, engine->name);
 		/* A new file has done all its work since. So has an engine that is newly named. */
 		if (!then && file->info.client_id != UNKNOWN)
 			engine->window_busy_ns = engine->busy_ns;
@@ -92,7 +92,7 @@ static void measure(struct open_file *file, const struct clients *before)
 			continue;
 		/* A counter may step back for a while; the larger value stands. */
 		engine->busy_ns = max_u64(engine->busy_ns, then->busy_ns);
-		engine->window_busy_ns = counter_step(engine->busy_ns, then->busy_ns);
+		engine->window_busy_ns = dt_step(engine->busy_ns, then->busy_ns);
 	}
 }
 
@@ -101,29 +101,23 @@ static uint64_t sum(uint64_t a, uint64_t b)
 	return a == UNKNOWN ? b : b == UNKNOWN ? a : a + b;
 }
 
-static void add_usage(struct sample *to, const struct sample *from)
+static void add_parts(struct dt_parts *to, const struct dt_parts *from)
 {
-	for (size_t i = 0; i < from->n_engines; i++) {
-		const struct engine *e = &from->engines[i];
-		struct engine *engine = (struct engine *)sample_engine(to, e->name);
+	for (size_t i = 0; i < from->count; i++) {
+		struct dt_part *part = parts_need(to, from->at[i].name, SIZE_MAX);
 
-		if (!engine) {
-			*sample_add_engine(to, "") = *e;
-			continue;
-		}
-		engine->busy_ns = sum(engine->busy_ns, e->busy_ns);
-		engine->window_busy_ns = sum(engine->window_busy_ns, e->window_busy_ns);
+		part->capacity = from->at[i].capacity;
+		part->busy_ns = sum(part->busy_ns, from->at[i].busy_ns);
+		part->window_busy_ns = sum(part->window_busy_ns, from->at[i].window_busy_ns);
+		part->used_bytes = sum(part->used_bytes, from->at[i].used_bytes);
 	}
-	for (size_t i = 0; i < from->n_regions; i++) {
-		const struct region *r = &from->regions[i];
-		struct region *region = (struct region *)sample_region(to, r->name);
+}
 
-		if (region)
-			region->used_bytes = sum(region->used_bytes, r->used_bytes);
-		else
-			*sample_add_region(to, "") = *r;
-	}
-	sample_derive(to);
+static void add_usage(struct client *client, const struct fdinfo *info)
+{
+	add_parts(&client->engines, &info->engines);
+	add_parts(&client->regions, &info->regions);
+	client->load_percent = dt_engines_derive(&client->engines, client->window_ns);
 }
 
 static struct client *client_of(struct clients *clients, struct open_file *file)
@@ -132,20 +126,17 @@ static struct client *client_of(struct clients *clients, struct open_file *file)
 	struct client *client;
 
 	for (size_t i = 0; i < clients->count; i++)
-		if (clients->at[i].dev == file->dev && (pid_t)clients->at[i].usage.pid == pid)
+		if (clients->at[i].dev == file->dev && (pid_t)clients->at[i].pid == pid)
 			return &clients->at[i];
 	clients->at = xreallocarray(clients->at, clients->count + 1, sizeof(*client));
 	client = &clients->at[clients->count++];
 	*client = (struct client){
 		.dev = file->dev,
 		.has_stats = file->info.has_stats,
-		.usage = {
-			.pid = pid,
-			.name = proc_name(pid),
-			.time_ns = wallclock_now(),
-			.window_ns = file->info.usage.window_ns,
-			.window_busy_ns = UNKNOWN,
-		},
+		.pid = pid,
+		.name = proc_name(pid),
+		.time_ns = wallclock_now(),
+		.window_ns = file->window_ns,
 	};
 	return client;
 }
@@ -159,7 +150,7 @@ int clients_scan(struct clients *clients, const struct source *src)
 		return -1;
 	for (size_t i = 0; i < now.n_files; i++) {
 		measure(&now.files[i], clients);
-		add_usage(&client_of(&now, &now.files[i])->usage, &now.files[i].info.usage);
+		add_usage(client_of(&now, &now.files[i]), &now.files[i].info);
 	}
 	clients_free(clients);
 	*clients = now;
@@ -169,30 +160,31 @@ int clients_scan(struct clients *clients, const struct source *src)
 void clients_free(struct clients *clients)
 {
 	for (size_t i = 0; i < clients->count; i++) {
-		free(clients->at[i].usage.name);
-		sample_free(&clients->at[i].usage);
+		free(clients->at[i].name);
+		free(clients->at[i].engines.at);
+		free(clients->at[i].regions.at);
 	}
 	for (size_t i = 0; i < clients->n_files; i++) {
 		free(clients->files[i].holders);
-		sample_free(&clients->files[i].info.usage);
+		fdinfo_free(&clients->files[i].info);
 	}
 	free(clients->at);
 	free(clients->files);
 	*clients = (struct clients){};
 }
 
-static uint64_t load_rank(const struct sample *usage)
+static uint64_t load_rank(const struct client *client)
 {
-	return isnan(usage->load_percent) ? 0 : 1 + (uint64_t)(usage->load_percent * 10 + 0.5);
+	return isnan(client->load_percent) ? 0 : 1 + (uint64_t)(client->load_percent * 10 + 0.5);
 }
 
 /* Regions may overlap, so the fullest one stands for all. */
-static uint64_t memory_rank(const struct sample *usage)
+static uint64_t memory_rank(const struct client *client)
 {
 	uint64_t most = 0;
 
-	for (size_t i = 0; i < usage->n_regions; i++)
-		most = max_u64(most, usage->regions[i].used_bytes);
+	for (size_t i = 0; i < client->regions.count; i++)
+		most = max_u64(most, client->regions.at[i].used_bytes);
 	return most;
 }
 
@@ -204,11 +196,11 @@ static int descending(uint64_t a, uint64_t b)
 static int compare(const void *a, const void *b, void *order)
 {
 	const struct client *x = a, *y = b;
-	int load = descending(load_rank(&x->usage), load_rank(&y->usage));
-	int memory = descending(memory_rank(&x->usage), memory_rank(&y->usage));
+	int load = descending(load_rank(x), load_rank(y));
+	int memory = descending(memory_rank(x), memory_rank(y));
 	int ret = *(enum client_order *)order == CLIENTS_BY_LOAD ? load ?: memory : memory ?: load;
 
-	return ret ?: descending(y->usage.pid, x->usage.pid) ?:
+	return ret ?: descending(y->pid, x->pid) ?:
 	       strverscmp(x->dev->name, y->dev->name);
 }
 
@@ -253,7 +245,7 @@ bool clients_explain_device(const struct clients *clients, const struct device *
 			continue;
 		any = true;
 		stats |= clients->at[i].has_stats;
-		engines |= clients->at[i].usage.n_engines > 0;
+		engines |= clients->at[i].engines.count > 0;
 	}
 	if (any && !stats)
 		buf_printf(notes, "%s: its driver has no fdinfo to give figures by process\n",
@@ -263,30 +255,37 @@ bool clients_explain_device(const struct clients *clients, const struct device *
 	return any;
 }
 
-void client_engines(struct buf *buf, const struct sample *usage)
+static void add_name(struct buf *buf, const struct dt_part *part, bool comma)
+{
+	buf_puts(buf, comma ? ", " : "");
+	text_terminal(buf, part->name);
+	buf_putc(buf, ' ');
+}
+
+void client_engines(struct buf *buf, const struct client *client)
 {
 	size_t shown = 0;
 
-	for (size_t i = 0; i < usage->n_engines; i++) {
-		if (!(usage->engines[i].load_percent > 0))
+	for (size_t i = 0; i < client->engines.count; i++) {
+		if (!(client->engines.at[i].load_percent > 0))
 			continue;
-		buf_printf(buf, "%s%s ", shown++ ? ", " : "", usage->engines[i].name);
-		text_percent(buf, usage->engines[i].load_percent);
+		add_name(buf, &client->engines.at[i], shown++);
+		text_percent(buf, client->engines.at[i].load_percent);
 	}
 	if (!shown)
 		buf_putc(buf, '-');
 }
 
-void client_regions(struct buf *buf, const struct sample *usage)
+void client_regions(struct buf *buf, const struct client *client)
 {
 	size_t shown = 0;
 
-	for (size_t i = 0; i < usage->n_regions; i++) {
-		if (!usage->regions[i].used_bytes)
+	for (size_t i = 0; i < client->regions.count; i++) {
+		if (!client->regions.at[i].used_bytes)
 			continue;
-		buf_printf(buf, "%s%s ", shown++ ? ", " : "", usage->regions[i].name);
-		text_bytes(buf, usage->regions[i].used_bytes);
+		add_name(buf, &client->regions.at[i], shown++);
+		text_bytes(buf, client->regions.at[i].used_bytes);
 	}
 	if (!shown)
-		buf_puts(buf, usage->n_regions ? "0B" : "-");
+		buf_puts(buf, client->regions.count ? "0B" : "-");
 }

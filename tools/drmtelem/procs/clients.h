@@ -9,7 +9,11 @@
 /* All that a process has open on a device. */
 struct client {
 	struct device *dev;
-	struct sample usage;	/* with pid and name; the load is the busiest engine's */
+	uint64_t pid;
+	char *name;			/* any bytes, or NULL */
+	uint64_t time_ns, window_ns;
+	double load_percent;		/* the busiest engine's */
+	struct dt_parts engines, regions;
 	bool has_stats;
 };
 
@@ -41,8 +45,8 @@ void clients_explain(const struct clients *clients, struct buf *notes);
 bool clients_explain_device(const struct clients *clients, const struct device *dev,
 			    struct buf *notes);
 
-/* "render 40.0%, copy 2.0%" and "vram 1.5GiB", without what is unused; of any bytes. */
-void client_engines(struct buf *buf, const struct sample *usage);
-void client_regions(struct buf *buf, const struct sample *usage);
+/* "render 40.0%, copy 2.0%" and "vram 1.5GiB", without what is unused; safe to print. */
+void client_engines(struct buf *buf, const struct client *client);
+void client_regions(struct buf *buf, const struct client *client);
 
 #endif

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
+#include <stdlib.h>
 #include <string.h>
 
-#include "cmd/option.h"
+#include "base/units.h"
 #include "procs/fdinfo.h"
 
 /* Longer than any key that we know, with its value. */
@@ -16,40 +17,14 @@ static const char *part_name(const char *key, const char *prefix)
 	if (strncmp(key, prefix, len) != 0)
 		return NULL;
 	key += len;
-	return *key && strlen(key) < NAME_SIZE && !strpbrk(key, BLANKS) ? key : NULL;
+	return *key && strlen(key) < DT_NAME_SIZE && !strpbrk(key, BLANKS) ? key : NULL;
 }
 
-/* These two return NULL past the limit. */
-static struct engine *engine_of(struct sample *usage, const char *name)
-{
-	struct engine *engine = (struct engine *)sample_engine(usage, name);
-
-	if (engine || usage->n_engines == FDINFO_PARTS_LIMIT)
-		return engine;
-	engine = sample_add_engine(usage, name);
-	engine->capacity = 1;
-	engine->busy_ns = UNKNOWN;
-	engine->window_busy_ns = UNKNOWN;
-	return engine;
-}
-
-static struct region *region_of(struct sample *usage, const char *name)
-{
-	struct region *region = (struct region *)sample_region(usage, name);
-
-	if (region || usage->n_regions == FDINFO_PARTS_LIMIT)
-		return region;
-	region = sample_add_region(usage, name);
-	region->used_bytes = UNKNOWN;
-	region->total_bytes = UNKNOWN;
-	return region;
-}
-
-static void take_engine(struct sample *usage, const char *key, const char *value)
+static void take_engine(struct fdinfo *info, const char *key, const char *value)
 {
 	const char *group = part_name(key, "drm-engine-capacity-");
 	const char *name = group ?: part_name(key, "drm-engine-");
-	struct engine *engine;
+	struct dt_part *engine;
 	uint64_t number;
 
 	if (!name)
@@ -57,7 +32,7 @@ static void take_engine(struct sample *usage, const char *key, const char *value
 	if (group ? parse_count(value, &number) || !number :
 		    !strstr(value, "ns") || parse_duration(value, &number))
 		return;
-	engine = engine_of(usage, name);
+	engine = parts_need(&info->engines, name, FDINFO_PARTS_LIMIT);
 	if (engine && group)
 		engine->capacity = number;
 	else if (engine)
@@ -65,17 +40,17 @@ static void take_engine(struct sample *usage, const char *key, const char *value
 }
 
 /* A client's "total" is the size of its buffers. Older amdgpu gives only what is resident. */
-static void take_region(struct sample *usage, const char *key, const char *value)
+static void take_region(struct fdinfo *info, const char *key, const char *value)
 {
 	const char *total = part_name(key, "drm-total-");
 	const char *name = total ?: part_name(key, "drm-resident-");
-	struct region *region;
+	struct dt_part *region;
 	uint64_t bytes;
 
 	name = name ?: part_name(key, "drm-memory-");
 	if (!name || part_name(key, "drm-total-cycles-") || parse_size(value, &bytes))
 		return;
-	region = region_of(usage, name);
+	region = parts_need(&info->regions, name, FDINFO_PARTS_LIMIT);
 	if (region && (total || region->used_bytes == UNKNOWN))
 		region->used_bytes = bytes;
 }
@@ -91,8 +66,8 @@ static void take_line(struct fdinfo *info, char *value)
 		info->has_stats = true;
 	if (!strcmp(key, "drm-client-id") && parse_count(value, &info->client_id))
 		info->client_id = UNKNOWN;
-	take_engine(&info->usage, key, value);
-	take_region(&info->usage, key, value);
+	take_engine(info, key, value);
+	take_region(info, key, value);
 }
 
 void fdinfo_parse(struct fdinfo *info, const char *text, size_t len)
@@ -101,8 +76,8 @@ void fdinfo_parse(struct fdinfo *info, const char *text, size_t len)
 
 	info->has_stats = false;
 	info->client_id = UNKNOWN;
-	info->usage.n_engines = 0;
-	info->usage.n_regions = 0;
+	info->engines.count = 0;
+	info->regions.count = 0;
 
 	/* A last line without its newline may have lost digits. */
 	while (len && (end = memchr(text, '\n', len))) {
@@ -117,4 +92,10 @@ void fdinfo_parse(struct fdinfo *info, const char *text, size_t len)
 		text += line_len + 1;
 		len -= line_len + 1;
 	}
+}
+
+void fdinfo_free(struct fdinfo *info)
+{
+	free(info->engines.at);
+	free(info->regions.at);
 }

@@ -7,7 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cmd/option.h"
+#include "base/error.h"
+#include "base/units.h"
 #include "procs/proc.h"
 
 #define PATH_SIZE		64

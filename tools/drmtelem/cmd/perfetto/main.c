@@ -8,8 +8,10 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/error.h"
 #include "base/save.h"
 #include "base/stop.h"
+#include "base/write.h"
 #include "cmd/option.h"
 #include "cmd/perfetto/packet.h"
 #include "cmd/perfetto/tracks.h"
@@ -38,7 +40,6 @@ enum {
 };
 
 struct trace {
-	struct selector selector;
 	const char *input, *output;
 	uint64_t duration_ns;
 
@@ -55,7 +56,7 @@ static bool is_stdio(const char *path)
 
 static void parse(struct trace *trace, int argc, char **argv)
 {
-	static const struct option options[] = {
+	static const struct option longs[] = {
 		{ "output", required_argument, NULL, 'o' },
 		{ "duration", required_argument, NULL, OPT_DURATION },
 		{ "input", required_argument, NULL, OPT_INPUT },
@@ -63,10 +64,8 @@ static void parse(struct trace *trace, int argc, char **argv)
 	};
 	int opt;
 
-	while ((opt = option_next(argc, argv, "d:o:h", options, help)) != -1) {
-		if (opt == 'd')
-			selector_add(&trace->selector, optarg);
-		else if (opt == 'o')
+	while ((opt = option_next(argc, argv, "d:o:h", longs, help)) != -1) {
+		if (opt == 'o')
 			trace->output = optarg;
 		else if (opt == OPT_DURATION)
 			trace->duration_ns = option_interval("--duration", optarg);
@@ -103,7 +102,7 @@ static void flush(struct trace *trace)
  * A system trace is on BOOTTIME, which runs on through a system suspend, so a
  * live trace gives the clocks again after one. A recording does not have it.
  */
-static void add_clocks(struct trace *trace, const struct sample *sample)
+static void add_clocks(struct trace *trace, const struct drmtelem_sample *sample)
 {
 	uint64_t boot_ns = UNKNOWN, slept_ns = 0;
 	struct timespec boot;
@@ -137,10 +136,9 @@ static void add_event(struct trace *trace, const struct event *event)
 
 static struct source *open_source(struct trace *trace)
 {
-	struct live_options live = { .mode = LIVE_WINDOWS, .selector = &trace->selector };
-	struct source *src;
+	struct source *src = trace->input ? source_recording(trace->input, &options.selector) :
+				options_source((struct live_options){ .mode = LIVE_WINDOWS });
 
-	src = trace->input ? source_recording(trace->input, &trace->selector) : source_live(&live);
 	if (!src)
 		die_failed();
 	if (trace->duration_ns)
@@ -153,7 +151,6 @@ int main(int argc, char **argv)
 	struct trace trace = { .fd = -1 };
 	enum source_status status;
 	struct source *src;
-	struct device *dev;
 	struct event event;
 	int cut_by;
 
@@ -173,9 +170,7 @@ int main(int argc, char **argv)
 	stop_clear();
 	if (cut_by)
 		warning("interrupted: the trace is of what was read until then");
-	for (size_t i = 0; (dev = source_device(src, i)); i++)
-		tracks_free(dev);
-	source_close(src);
+	source_close(src, tracks_free);
 
 	if (!trace.has_clocks && trace.input)
 		die("%s holds no samples; record with 'drmtelem watch --json'", trace.input);
@@ -186,6 +181,5 @@ int main(int argc, char **argv)
 		die("cannot write %s: %s", trace.output, strerror(errno));
 
 	buf_free(&trace.packets);
-	selector_free(&trace.selector);
 	return cut_by ? 128 + cut_by : EXIT_SUCCESS;
 }

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/error.h"
 #include "base/text.h"
 #include "cmd/perfetto/packet.h"
 #include "cmd/perfetto/tracks.h"
@@ -19,7 +20,7 @@
 
 struct track {
 	const char *what;
-	char part[NAME_SIZE];
+	char part[DT_NAME_SIZE];
 	uint64_t uuid, at_ns;
 	double value;
 };
@@ -31,7 +32,7 @@ struct tracks {
 	size_t count;
 	unsigned int run;	/* counts the times that the clock started again */
 	bool open;		/* @last is the window before the next */
-	struct sample last, part;
+	struct drmtelem_sample last, part;
 };
 
 /* FNV-1a: a track then has the same uuid in each of our traces, and none of a system trace's. */
@@ -58,7 +59,7 @@ static struct track *track_of(struct tracks *tracks, const char *part, const cha
 	tracks->at = xreallocarray(tracks->at, tracks->count + 1, sizeof(*track));
 	track = &tracks->at[tracks->count++];
 	*track = (struct track){ .what = what, .value = NAN };
-	memcpy(track->part, part, strnlen(part, NAME_SIZE - 1));
+	memcpy(track->part, part, strnlen(part, DT_NAME_SIZE - 1));
 
 	buf_printf(&raw, "%s %s%s%s", tracks->dev->name, part, *part ? " " : "", what);
 	if (tracks->run)
@@ -104,12 +105,12 @@ static void put_all_loads(struct tracks *tracks, uint64_t at_ns, double value)
 }
 
 /* Sampled windows lack some engines, and the window after them has no load for those. */
-static void put_missing_engines(struct tracks *tracks, const struct sample *sample, uint64_t at_ns,
-				double value)
+static void put_missing_engines(struct tracks *tracks, const struct drmtelem_sample *sample,
+				uint64_t at_ns, double value)
 {
 	for (size_t i = 0; i < tracks->count; i++) {
 		const struct track *track = &tracks->at[i];
-		const struct engine *engine = sample_engine(sample, track->part);
+		const struct dt_part *engine = dt_parts_find(&sample->engines, track->part);
 
 		if (!strcmp(track->what, ENGINE_LOAD) && (!engine || isnan(engine->load_percent)))
 			put(tracks, track->part, track->what, at_ns, value);
@@ -125,35 +126,35 @@ static bool had_clock(const struct tracks *tracks)
 }
 
 /* With @stopped, 0 for each figure that the device has. */
-static void put_activity(struct tracks *tracks, const struct sample *sample, uint64_t at_ns,
-			 bool stopped)
+static void put_activity(struct tracks *tracks, const struct drmtelem_sample *sample,
+			 uint64_t at_ns, bool stopped)
 {
 	bool has_clock = sample->freq_hz != UNKNOWN || tracks->dev->freq_max_hz != UNKNOWN ||
 			 had_clock(tracks);
 	bool asleep = tracks->last.suspended && sample_is_still(sample);
 
-	if (sample_misses_load(sample))
+	if (dt_sample_misses_load(sample))
 		put_all_loads(tracks, at_ns, stopped ? 0 : NOT_KNOWN);
-	else if (sample_reports_load(sample))
+	else if (sample->reports_load)
 		put(tracks, "", LOAD, at_ns, stopped ? 0 : sample->load_percent);
-	for (size_t i = 0; i < sample->n_engines; i++)
-		put(tracks, sample->engines[i].name, ENGINE_LOAD, at_ns,
-		    stopped ? 0 : sample->engines[i].load_percent);
+	for (size_t i = 0; i < sample->engines.count; i++)
+		put(tracks, sample->engines.at[i].name, ENGINE_LOAD, at_ns,
+		    stopped ? 0 : sample->engines.at[i].load_percent);
 	if (sample->load_percent >= 0)
 		put_missing_engines(tracks, sample, at_ns, stopped || asleep ? 0 : NOT_KNOWN);
 	if (has_clock)
 		put(tracks, "", FREQUENCY, at_ns, stopped ? 0 : number(sample->freq_hz));
 }
 
-static void put_state(struct tracks *tracks, const struct sample *sample)
+static void put_state(struct tracks *tracks, const struct drmtelem_sample *sample)
 {
 	uint64_t at_ns = sample->timestamp_ns;
 
 	put(tracks, "", "frequency limit (Hz)", at_ns, number(sample->freq_limit_hz));
 	put(tracks, "", SUSPENDED, at_ns, sample->suspended);
-	for (size_t i = 0; i < sample->n_regions; i++)
-		put(tracks, sample->regions[i].name, "used (bytes)", at_ns,
-		    number(sample->regions[i].used_bytes));
+	for (size_t i = 0; i < sample->regions.count; i++)
+		put(tracks, sample->regions.at[i].name, "used (bytes)", at_ns,
+		    number(sample->regions.at[i].used_bytes));
 }
 
 /* Where it is not known when the device slept, the track has the share of the time. */
@@ -166,14 +167,14 @@ static void put_share_asleep(struct tracks *tracks, uint64_t start_ns, uint64_t 
 }
 
 /* Windows were lost before @sample, but the totals give their mean load and their sleep. */
-static void bridge(struct tracks *tracks, const struct sample *sample, uint64_t asleep_ns)
+static void bridge(struct tracks *tracks, const struct drmtelem_sample *sample, uint64_t asleep_ns)
 {
-	struct sample *gap = &tracks->part;
+	struct drmtelem_sample *gap = &tracks->part;
 
 	sample_copy(gap, sample);
 	gap->window_suspended_ns = asleep_ns;
-	sample_rewind(gap);
-	sample_span(gap, &tracks->last);
+	dt_sample_rewind(gap);
+	dt_sample_span(gap, &tracks->last);
 	gap->freq_hz = UNKNOWN;
 	put_activity(tracks, gap, tracks->last.timestamp_ns, false);
 	put_share_asleep(tracks, tracks->last.timestamp_ns, gap->timestamp_ns,
@@ -181,7 +182,7 @@ static void bridge(struct tracks *tracks, const struct sample *sample, uint64_t 
 }
 
 /* Whether the kernel merged the sleep that was open with the window after the resume. */
-static bool starts_with_sleep(const struct tracks *tracks, const struct sample *sample,
+static bool starts_with_sleep(const struct tracks *tracks, const struct drmtelem_sample *sample,
 			      uint64_t start_ns, uint64_t asleep_ns)
 {
 	return tracks->last.suspended && start_ns == tracks->last.timestamp_ns && asleep_ns &&
@@ -190,27 +191,25 @@ static bool starts_with_sleep(const struct tracks *tracks, const struct sample *
 }
 
 /* All of such a window's work was done from @resume_ns on. */
-static void put_after_resume(struct tracks *tracks, const struct sample *sample, uint64_t resume_ns)
+static void put_after_resume(struct tracks *tracks, const struct drmtelem_sample *sample,
+			     uint64_t resume_ns)
 {
-	struct sample *awake = &tracks->part;
+	struct drmtelem_sample *awake = &tracks->part;
 
 	sample_copy(awake, sample);
 	awake->window_ns = sample->timestamp_ns - resume_ns;
-	sample_derive(awake);
+	dt_sample_derive(awake);
 	put(tracks, "", SUSPENDED, resume_ns, 0);
 	put_activity(tracks, awake, resume_ns, false);
 }
 
-void tracks_add(struct buf *out, struct device *dev, const struct sample *sample)
+void tracks_add(struct buf *out, struct device *dev, const struct drmtelem_sample *sample)
 {
 	uint64_t end_ns = sample->timestamp_ns;
 	uint64_t start_ns = end_ns - min_u64(sample->window_ns, end_ns);
 	uint64_t asleep_ns = sample->window_suspended_ns;
-	struct tracks *tracks;
+	struct tracks *tracks = device_priv(dev, sizeof(*tracks));
 
-	if (!dev->priv)
-		dev->priv = xzalloc(sizeof(*tracks));
-	tracks = dev->priv;
 	tracks->dev = dev;
 	tracks->out = out;
 
@@ -257,14 +256,12 @@ void tracks_removed(struct buf *out, struct device *dev)
 	put_activity(tracks, &tracks->last, tracks->last.timestamp_ns, true);
 }
 
-void tracks_free(struct device *dev)
+void tracks_free(void *priv)
 {
-	struct tracks *tracks = dev->priv;
+	struct tracks *tracks = priv;
 
-	if (!tracks)
-		return;
-	sample_free(&tracks->last);
-	sample_free(&tracks->part);
+	dt_sample_release(&tracks->last);
+	dt_sample_release(&tracks->part);
 	free(tracks->at);
 	free(tracks);
 }

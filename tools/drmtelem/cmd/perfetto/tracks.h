@@ -6,8 +6,8 @@
 #include "base/buf.h"
 #include "model/sample.h"
 
-void tracks_add(struct buf *out, struct device *dev, const struct sample *sample);
+void tracks_add(struct buf *out, struct device *dev, const struct drmtelem_sample *sample);
 void tracks_removed(struct buf *out, struct device *dev);
-void tracks_free(struct device *dev);
+void tracks_free(void *priv);
 
 #endif

@@ -6,7 +6,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "cmd/option.h"
+#include "base/error.h"
+#include "base/units.h"
 #include "cmd/serve/listener.h"
 
 /* Returns the socket, or -1 with errno set. */

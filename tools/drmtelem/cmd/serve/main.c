@@ -10,6 +10,8 @@
 
 #include <microhttpd.h>
 
+#include "base/clock.h"
+#include "base/error.h"
 #include "base/stop.h"
 #include "cmd/option.h"
 #include "cmd/serve/listener.h"
@@ -45,7 +47,6 @@ enum {
 };
 
 struct server {
-	struct selector selector;
 	const char *address;
 	uint64_t max_connections, idle_s;
 
@@ -57,7 +58,7 @@ struct server {
 
 static void parse(struct server *server, int argc, char **argv)
 {
-	static const struct option options[] = {
+	static const struct option longs[] = {
 		{ "listen", required_argument, NULL, OPT_LISTEN },
 		{ "max-connections", required_argument, NULL, OPT_MAX_CONNECTIONS },
 		{ "idle-timeout", required_argument, NULL, OPT_IDLE_TIMEOUT },
@@ -66,10 +67,8 @@ static void parse(struct server *server, int argc, char **argv)
 	uint64_t idle_ns = 30 * NS_PER_S;
 	int opt;
 
-	while ((opt = option_next(argc, argv, "d:h", options, help)) != -1) {
-		if (opt == 'd')
-			selector_add(&server->selector, optarg);
-		else if (opt == OPT_LISTEN)
+	while ((opt = option_next(argc, argv, "d:h", longs, help)) != -1) {
+		if (opt == OPT_LISTEN)
 			server->address = optarg;
 		else if (opt == OPT_MAX_CONNECTIONS)
 			server->max_connections = option_count("--max-connections", optarg);
@@ -130,7 +129,7 @@ static enum MHD_Result scrape(struct server *server, struct MHD_Connection *conn
 	bool was_failing = server->failing;
 
 	server->text.len = 0;
-	server->failing = metrics_collect(&server->text, &server->selector, true) != 0;
+	server->failing = metrics_collect(&server->text, &options.selector, true) != 0;
 	if (!server->failing)
 		return respond(connection, MHD_HTTP_OK, buf_str(&server->text));
 	if (!was_failing)
@@ -221,7 +220,7 @@ int main(int argc, char **argv)
 	stop_on_interrupt();
 	server.listener = listener_open(server.address);
 	fit_descriptors(&server);
-	if (metrics_collect(&server.text, &server.selector, false))
+	if (metrics_collect(&server.text, &options.selector, false))
 		die_failed();
 
 	server.http = MHD_start_daemon(MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET, 0, NULL, NULL,
@@ -241,6 +240,5 @@ int main(int argc, char **argv)
 	MHD_stop_daemon(server.http);
 	close(server.listener);
 	buf_free(&server.text);
-	selector_free(&server.selector);
 	return EXIT_SUCCESS;
 }

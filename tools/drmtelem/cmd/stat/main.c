@@ -3,13 +3,14 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/error.h"
 #include "base/save.h"
 #include "base/stop.h"
-#include "base/text.h"
+#include "base/units.h"
+#include "base/write.h"
 #include "cmd/commands.h"
 #include "cmd/stat/measure.h"
 #include "cmd/stat/report.h"
-#include "format/output.h"
 
 static const char help[] =
 	"Usage: drmtelem stat [OPTION...] -- COMMAND [ARG...]\n"
@@ -33,32 +34,26 @@ static const char help[] =
 	"  drmtelem stat --input powersave.jsonl --input performance.jsonl\n";
 
 struct request {
-	struct selector selector;
 	const char *inputs[2];
 	size_t n_inputs;
 	const char *output;
 	char **command;
-	struct report report;
+	struct output out;
 };
 
 static void parse(struct request *request, int argc, char **argv)
 {
-	static const struct option options[] = {
+	static const struct option longs[] = {
 		{ "input", required_argument, NULL, 'i' },
 		{ "output", required_argument, NULL, 'o' },
 		OPTION_DEVICE, OPTION_JSON, OPTION_CSV, OPTION_FIELDS, OPTION_NO_HEADER,
 		OPTION_HELP, {}
 	};
-	struct output style = {};
 	int opt;
 
-	while ((opt = option_next(argc, argv, "+d:i:o:Jh", options, help)) != -1) {
-		if (opt == 'd')
-			selector_add(&request->selector, optarg);
-		else if (opt == 'o')
+	while ((opt = option_next(argc, argv, "+d:i:o:Jh", longs, help)) != -1) {
+		if (opt == 'o')
 			request->output = optarg;
-		else if (opt != 'i')
-			output_option(&style, opt);
 		else if (request->n_inputs < ARRAY_SIZE(request->inputs))
 			request->inputs[request->n_inputs++] = optarg;
 		else
@@ -73,14 +68,7 @@ static void parse(struct request *request, int argc, char **argv)
 	    !strcmp(request->inputs[1], "-"))
 		die_usage("only one input can be stdin");
 
-	request->report = (struct report){
-		.format = style.format,
-		.no_header = style.no_header,
-		.compare = request->n_inputs == 2,
-		.names = { request->inputs[0], request->inputs[1] },
-		.paths = style.paths,
-	};
-	if (report_init(&request->report))
+	if (report_init(&request->out, &options.style, request->n_inputs == 2))
 		die_usage("%s", failure());
 	if (!request->output && !request->command)
 		request->output = "-";
@@ -101,10 +89,9 @@ static void check_output(const struct request *request)
 }
 
 /* Ctrl-C is how "watch --json | stat -i -" ends, so it gives a report, and sets @exit_status. */
-static struct source *read_recording(const char *path, const struct selector *selector,
-				     int *exit_status)
+static struct source *read_recording(const char *path, int *exit_status)
 {
-	struct source *src = source_recording(path, selector);
+	struct source *src = source_recording(path, &options.selector);
 	enum source_status status;
 	bool any_sample = false;
 	struct event event;
@@ -145,17 +132,17 @@ static struct summary *partner(const struct device *dev, struct source *from, st
 	return NULL;
 }
 
-static void drop_partial_loads(const struct request *request, struct source *src)
+static void finish_summaries(const struct request *request, struct source *src)
 {
 	/* A warning would spoil JSON or CSV on stderr. */
-	bool may_warn = request->output || request->report.format == FORMAT_TABLE;
+	bool may_warn = request->output || options.style.format == FORMAT_TABLE;
 	struct device *dev;
 
 	for (size_t i = 0; src && (dev = source_device(src, i)); i++) {
 		struct summary *summary = summary_of(dev);
 		struct buf time = {};
 
-		if (!summary_drop_partial_load(summary) || !may_warn)
+		if (!summary_finish(summary) || !may_warn)
 			continue;
 		text_duration(&time, summary->load_unknown_ns);
 		warning("%s: its load was unknown for %s, so its load and work are left out",
@@ -164,16 +151,25 @@ static void drop_partial_loads(const struct request *request, struct source *src
 	}
 }
 
-static void fill_report(struct report *report, struct source *first, struct source *second)
+static void fill_report(struct request *request, struct source *first, struct source *second)
 {
+	struct pair *pairs = NULL;
 	struct device *dev;
+	size_t count;
 
-	for (size_t i = 0; (dev = source_device(first, i)); i++)
-		report_add(report, summary_of(dev), second ? partner(dev, first, second) : NULL);
-	for (size_t i = 0; second && (dev = source_device(second, i)); i++)
-		if (!partner(dev, second, first))
-			report_add(report, NULL, summary_of(dev));
-	report_end(report);
+	for (count = 0; (dev = source_device(first, count)); count++) {
+		pairs = xreallocarray(pairs, count + 1, sizeof(*pairs));
+		pairs[count].of[0] = summary_of(dev);
+		pairs[count].of[1] = second ? partner(dev, first, second) : NULL;
+	}
+	for (size_t i = 0; second && (dev = source_device(second, i)); i++) {
+		if (partner(dev, second, first))
+			continue;
+		pairs = xreallocarray(pairs, count + 1, sizeof(*pairs));
+		pairs[count++] = (struct pair){ { NULL, summary_of(dev) } };
+	}
+	report_print(&request->out, pairs, count, second ? request->inputs : NULL);
+	free(pairs);
 }
 
 /* Returns 0 or -1. A run cannot be had again: if its file fails, stderr gets the report. */
@@ -195,45 +191,32 @@ static int deliver(const struct request *request, struct buf *text)
 	return -1;
 }
 
-static void release(struct source *src)
-{
-	struct device *dev;
-
-	for (size_t i = 0; src && (dev = source_device(src, i)); i++)
-		summary_free(summary_of(dev));
-	source_close(src);
-}
-
 int cmd_stat(int argc, char **argv)
 {
 	struct request request = {};
-	struct live_options live = { .mode = LIVE_WINDOWS, .selector = &request.selector };
 	struct source *first, *second = NULL;
 	int status = EXIT_SUCCESS;
 
 	parse(&request, argc, argv);
 	check_output(&request);
 	if (request.command) {
-		first = source_live(&live);
-		if (!first)
-			die_failed();
+		first = options_source((struct live_options){ .mode = LIVE_WINDOWS });
 		if (!source_device(first, 0))
 			die(NO_DEVICE);
 		status = measure_command(first, request.command);
 	} else {
-		first = read_recording(request.inputs[0], &request.selector, &status);
-		if (request.report.compare)
-			second = read_recording(request.inputs[1], &request.selector, &status);
+		first = read_recording(request.inputs[0], &status);
+		if (request.n_inputs == 2)
+			second = read_recording(request.inputs[1], &status);
 	}
 
-	drop_partial_loads(&request, first);
-	drop_partial_loads(&request, second);
-	fill_report(&request.report, first, second);
-	if (deliver(&request, &request.report.text) && !status)
+	finish_summaries(&request, first);
+	finish_summaries(&request, second);
+	fill_report(&request, first, second);
+	if (deliver(&request, &request.out.text) && !status)
 		status = EXIT_FAILURE;
-	release(first);
-	release(second);
-	report_free(&request.report);
-	selector_free(&request.selector);
+	source_close(first, summary_free);
+	source_close(second, summary_free);
+	output_free(&request.out);
 	return status;
 }

@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: MIT
 /* The live half of "stat": a child process, and the windows that cover its life. */
 #include <errno.h>
-#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/stop.h"
 #include "cmd/stat/measure.h"
 #include "cmd/stat/summary.h"
 
@@ -46,29 +47,28 @@ static int take_events(struct source *src, uint64_t deadline, bool once)
  * As source_query(). Unseen work that ended long ago can have cost the last window
  * its totals, so in that case let a few periods pass for one that has them.
  */
-static int query_totals(struct source *src, struct device *dev, const struct sample **sample)
+static int query_totals(struct source *src, struct device *dev)
 {
-	int ret = source_query(src, dev, sample);
+	const struct drmtelem_sample *answer = &dev->answer;
+	int ret = source_query(src, dev);
 
 	for (int i = 0; ret > 0 && i < LAST_WINDOW_PERIODS; i++) {
-		if (!sample_reports_load(*sample) || sample_has_totals(*sample) ||
-		    (*sample)->suspended)
+		if (!answer->reports_load || dt_sample_has_totals(answer) || answer->suspended)
 			break;
 		sleep_ns(device_period(dev));
-		ret = source_query(src, dev, sample);
+		ret = source_query(src, dev);
 	}
 	return ret;
 }
 
 static void begin(struct source *src)
 {
-	const struct sample *sample;
 	struct device *dev;
 
 	for (size_t i = 0; (dev = source_device(src, i)); i++) {
-		int ret = query_totals(src, dev, &sample);
+		int ret = query_totals(src, dev);
 
-		if (ret < 0 || (ret && summary_start_after(summary_of(dev), sample)))
+		if (ret < 0 || (ret && summary_start_after(summary_of(dev), &dev->answer)))
 			die_failed();
 	}
 }
@@ -76,31 +76,23 @@ static void begin(struct source *src)
 /* The command's last work is in the window that is still open: wait for that. */
 static int finish(struct source *src)
 {
-	uint64_t *ends = NULL, ended = now_ns();
-	int ret = take_events(src, 0, false);
-	const struct sample *sample;
+	uint64_t ended = now_ns();
+	int err = take_events(src, 0, false) ?: source_query_all(src);
 	struct device *dev;
-	size_t count;
 
-	for (count = 0; ret >= 0 && (dev = source_device(src, count)); count++) {
-		ret = source_query(src, dev, &sample);
-		ends = xreallocarray(ends, count + 1, sizeof(*ends));
-		ends[count] = ret > 0 && !sample->suspended ? sample->timestamp_ns + 1 : 0;
-		/* A sleep has no end to wait for: count it as far as it has come. */
-		if (ret > 0 && sample->suspended)
-			ret = take(&(struct event){ .device = dev, .sample = sample });
-	}
-	for (size_t i = 0; i < count; i++) {
-		const struct summary *summary = summary_of(source_device(src, i));
-		uint64_t deadline = ended + LAST_WINDOW_PERIODS * device_period(summary->dev) +
-				    NS_PER_S;
+	/* A sleep has no end to wait for, so count it as far as it has come. */
+	for (size_t i = 0; !err && (dev = source_device(src, i)); i++)
+		if (dev->answered && dev->answer.suspended)
+			err = take(&(struct event){ .device = dev, .sample = &dev->answer });
+	for (size_t i = 0; (dev = source_device(src, i)); i++) {
+		uint64_t deadline = ended + LAST_WINDOW_PERIODS * device_period(dev) + NS_PER_S;
 
-		while (ret >= 0 && summary->dev->present && summary->last.timestamp_ns < ends[i] &&
+		while (!err && dev->present && dev->answered && !dev->answer.suspended &&
+		       summary_of(dev)->last.timestamp_ns <= dev->answer.timestamp_ns &&
 		       now_ns() < deadline)
-			ret = take_events(src, deadline, true);
+			err = take_events(src, deadline, true);
 	}
-	free(ends);
-	return ret < 0 ? -1 : 0;
+	return err;
 }
 
 static pid_t spawn(char **argv, const sigset_t *mask)
@@ -121,50 +113,44 @@ static pid_t spawn(char **argv, const sigset_t *mask)
 	exit(err == ENOENT ? 127 : 126);
 }
 
-/* Deal with one signal. Returns the child's status once it has ended, else -1. */
-static int take_signal(int fd, pid_t child)
+/* Take samples until @child ends. If they fail, set @err and let it run on. Returns its status. */
+static int follow(struct source *src, pid_t child, int *err)
 {
-	struct signalfd_siginfo info;
 	int status;
 
-	if (read(fd, &info, sizeof(info)) != sizeof(info))
-		return -1;
-	/* The terminal sends its keys to the child as well, but a hangup only to the leader. */
-	if (info.ssi_signo != SIGCHLD && (info.ssi_code != SI_KERNEL || info.ssi_signo == SIGHUP))
-		kill(child, (int)info.ssi_signo);
-	if (waitpid(child, &status, WNOHANG) != child)
-		return -1;
+	for (stop_clear(); waitpid(child, &status, WNOHANG) != child; stop_clear()) {
+		if (*err)
+			pause();
+		else
+			*err = take_events(src, NEVER, false);
+	}
 	return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
 int measure_command(struct source *src, char **argv)
 {
-	static const int caught[] = { SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2 };
-	struct pollfd fds[] = { { .events = POLLIN }, { .fd = source_fd(src), .events = POLLIN } };
-	int status = -1, err = 0;
+	static const int passed_on[] = { SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2 };
 	sigset_t blocked, old;
+	int status, err = 0;
 	pid_t child;
 
-	/* They stay blocked, so that even a second Ctrl-C does not cost the report. */
+	/* Hold signals back until there is a child to pass them on to. */
 	sigemptyset(&blocked);
-	for (size_t i = 0; i < ARRAY_SIZE(caught); i++)
-		sigaddset(&blocked, caught[i]);
-	signal(SIGCHLD, SIG_DFL);
+	for (size_t i = 0; i < ARRAY_SIZE(passed_on); i++)
+		sigaddset(&blocked, passed_on[i]);
 	sigprocmask(SIG_BLOCK, &blocked, &old);
-	fds[0].fd = signalfd(-1, &blocked, SFD_CLOEXEC);
-	if (fds[0].fd < 0)
-		die("cannot follow signals: %s", strerror(errno));
-
+	stop_on(SIGCHLD);
 	begin(src);
 	child = spawn(argv, &old);
-	while (status < 0) {
-		/* If the samples fail, the command still runs to its end. */
-		err = err ?: take_events(src, 0, false);
-		if (poll(fds, err ? 1 : 2, -1) > 0 && fds[0].revents)
-			status = take_signal(fds[0].fd, child);
-	}
-	close(fds[0].fd);
+	stop_pass_on(child);
+	for (size_t i = 0; i < ARRAY_SIZE(passed_on); i++)
+		stop_on(passed_on[i]);
+	status = follow(src, child, &err);
 
+	/* Block them again, so that a second Ctrl-C does not cost the report. */
+	sigprocmask(SIG_BLOCK, &blocked, NULL);
+	stop_pass_on(0);
+	stop_clear();
 	if (!err && !finish(src))
 		return status;
 	warning("the report ends early: %s", failure());

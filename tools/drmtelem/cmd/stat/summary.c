@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "cmd/stat/summary.h"
 
 /* Far above any device's, and a bound on what a damaged recording can cost. */
 #define FREQS_LIMIT	1024
-#define NAMES_LIMIT	256
 
 struct summary *summary_of(struct device *dev)
 {
@@ -25,13 +25,15 @@ struct summary *summary_of(struct device *dev)
 	return summary;
 }
 
-void summary_free(struct summary *summary)
+void summary_free(void *priv)
 {
+	struct summary *summary = priv;
+
 	free(summary->freqs);
 	free(summary->engines.at);
 	free(summary->regions.at);
-	sample_free(&summary->last);
-	sample_free(&summary->span);
+	dt_sample_release(&summary->last);
+	dt_sample_release(&summary->span);
 	free(summary);
 }
 
@@ -50,12 +52,12 @@ static void mean_add(struct mean *mean, double value, uint64_t time_ns)
 	mean->time_ns += (double)time_ns;
 }
 
-double mean_value(const struct mean *mean)
+static double mean_value(const struct mean *mean)
 {
 	return mean->time_ns > 0 ? mean->sum / mean->time_ns : NAN;
 }
 
-double summary_load_quantile(const struct summary *summary, double share)
+static double load_quantile(const struct summary *summary, double share)
 {
 	double total = 0, below = 0;
 
@@ -69,43 +71,18 @@ double summary_load_quantile(const struct summary *summary, double share)
 	return NAN;
 }
 
-struct part_summary *summary_part(const struct part_summaries *parts, const char *name)
+static int add_names(struct summary *summary, const struct drmtelem_sample *sample)
 {
-	for (size_t i = 0; i < parts->count; i++)
-		if (!strcmp(parts->at[i].name, name))
-			return &parts->at[i];
-	return NULL;
-}
+	bool fit = true;
 
-static int add_name(struct part_summaries *parts, const char name[NAME_SIZE])
-{
-	struct part_summary *part;
-
-	if (summary_part(parts, name))
-		return 0;
-	if (parts->count == NAMES_LIMIT)
+	for (size_t i = 0; i < sample->engines.count && fit; i++)
+		fit = parts_need(&summary->engines, sample->engines.at[i].name, NAMES_LIMIT);
+	for (size_t i = 0; i < sample->regions.count && fit; i++)
+		fit = parts_need(&summary->regions, sample->regions.at[i].name, NAMES_LIMIT);
+	if (!fit)
 		return fail("a device has had more than %d engines or regions, which is the limit",
 			    NAMES_LIMIT);
-	parts->at = xreallocarray(parts->at, parts->count + 1, sizeof(*part));
-	part = &parts->at[parts->count++];
-	*part = (struct part_summary){
-		.busy_ns = UNKNOWN,
-		.peak_bytes = UNKNOWN,
-		.total_bytes = UNKNOWN,
-	};
-	memcpy(part->name, name, NAME_SIZE);
 	return 0;
-}
-
-static int add_names(struct summary *summary, const struct sample *sample)
-{
-	int err = 0;
-
-	for (size_t i = 0; i < sample->n_engines && !err; i++)
-		err = add_name(&summary->engines, sample->engines[i].name);
-	for (size_t i = 0; i < sample->n_regions && !err; i++)
-		err = add_name(&summary->regions, sample->regions[i].name);
-	return err;
 }
 
 static void add_frequency(struct summary *summary, uint64_t hz, uint64_t time_ns)
@@ -131,32 +108,33 @@ static void add_frequency(struct summary *summary, uint64_t hz, uint64_t time_ns
 }
 
 /* What the totals give, and so is exact across lost windows too. */
-static void add_totals(struct summary *summary, const struct sample *span, uint64_t cycles)
+static void add_totals(struct summary *summary, const struct drmtelem_sample *span, uint64_t cycles)
 {
-	bool sampled = span->busy_source && !strcmp(span->busy_source, "sampled");
+	bool sampled = span->busy_source == DRMTELEM_BUSY_SOURCE_SAMPLED;
 
 	add_known(&summary->duration_ns, span->window_ns);
 	add_known(&summary->busy_ns, span->window_busy_ns);
 	add_known(&summary->busy_cycles, cycles);
 	mean_add(&summary->load, span->load_percent, span->window_ns);
-	summary->reports_load |= sample_reports_load(span);
-	if (sample_misses_load(span))
+	summary->reports_load |= span->reports_load;
+	if (dt_sample_misses_load(span))
 		add_known(&summary->load_unknown_ns, span->window_ns);
 	if (sampled)
 		add_known(&summary->sampled_ns, span->window_ns);
-	for (size_t i = 0; i < span->n_engines; i++) {
-		const struct engine *engine = &span->engines[i];
-		struct part_summary *part = summary_part(&summary->engines, engine->name);
+	for (size_t i = 0; i < span->engines.count; i++) {
+		const struct dt_part *engine = &span->engines.at[i];
+		struct dt_part *part = dt_parts_find(&summary->engines, engine->name);
+		struct engine_sums *sums = &summary->engine_sums[part - summary->engines.at];
 
 		add_known(&part->busy_ns, engine->window_busy_ns);
-		mean_add(&part->load, engine->load_percent, span->window_ns);
+		mean_add(&sums->load, engine->load_percent, span->window_ns);
 		if (sampled && !isnan(engine->load_percent))
-			add_known(&part->sampled_ns, span->window_ns);
+			add_known(&sums->sampled_ns, span->window_ns);
 	}
 }
 
 /* Without totals, a window is taken to be all sleep or none. */
-static uint64_t guess_time_asleep(const struct device *dev, const struct sample *window,
+static uint64_t guess_time_asleep(const struct device *dev, const struct drmtelem_sample *window,
 				  bool after_suspend)
 {
 	bool has_clock = dev->freq_max_hz != UNKNOWN && window->busy_ns != UNKNOWN;
@@ -170,7 +148,8 @@ static uint64_t guess_time_asleep(const struct device *dev, const struct sample 
 }
 
 /* What only a window that was seen can tell. */
-static void add_window(struct summary *summary, const struct sample *window, uint64_t asleep_ns)
+static void add_window(struct summary *summary, const struct drmtelem_sample *window,
+		       uint64_t asleep_ns)
 {
 	const struct device *dev = summary->dev;
 	uint64_t awake_ns = window->window_ns - asleep_ns;
@@ -189,15 +168,15 @@ static void add_window(struct summary *summary, const struct sample *window, uin
 		add_known(&summary->throttled_ns, sample_throttled(window, dev) ? awake_ns : 0);
 }
 
-static void move_past(struct summary *summary, const struct sample *sample)
+static void move_past(struct summary *summary, const struct drmtelem_sample *sample)
 {
-	for (size_t i = 0; i < sample->n_regions; i++) {
-		const struct region *region = &sample->regions[i];
-		struct part_summary *part = summary_part(&summary->regions, region->name);
+	for (size_t i = 0; i < sample->regions.count; i++) {
+		const struct dt_part *region = &sample->regions.at[i];
+		struct dt_part *part = dt_parts_find(&summary->regions, region->name);
 
-		if (part->peak_bytes == UNKNOWN ||
-		    (region->used_bytes != UNKNOWN && region->used_bytes > part->peak_bytes))
-			part->peak_bytes = region->used_bytes;
+		if (part->used_bytes == UNKNOWN ||
+		    (region->used_bytes != UNKNOWN && region->used_bytes > part->used_bytes))
+			part->used_bytes = region->used_bytes;
 		part->total_bytes = region->total_bytes;
 	}
 	sample_copy(&summary->last, sample);
@@ -205,7 +184,7 @@ static void move_past(struct summary *summary, const struct sample *sample)
 	summary->bridge = false;
 }
 
-int summary_start_after(struct summary *summary, const struct sample *sample)
+int summary_start_after(struct summary *summary, const struct drmtelem_sample *sample)
 {
 	if (add_names(summary, sample))
 		return -1;
@@ -214,7 +193,7 @@ int summary_start_after(struct summary *summary, const struct sample *sample)
 }
 
 /* Only a line of --interval has a time asleep of its own. */
-static bool is_sleep_so_far(const struct sample *sample)
+static bool is_sleep_so_far(const struct drmtelem_sample *sample)
 {
 	return sample->suspended && sample_is_still(sample) &&
 	       sample->window_suspended_ns == UNKNOWN;
@@ -225,9 +204,9 @@ static bool is_sleep_so_far(const struct sample *sample)
  * --interval, but that follows a line with some sleep and no clock, and does not
  * overlap it.
  */
-static bool starts_asleep(const struct summary *summary, const struct sample *sample)
+static bool starts_asleep(const struct summary *summary, const struct drmtelem_sample *sample)
 {
-	const struct sample *last = &summary->last;
+	const struct drmtelem_sample *last = &summary->last;
 
 	return is_sleep_so_far(sample) && sample->seq != UNKNOWN && sample->seq == last->seq &&
 	       (last->freq_hz != UNKNOWN || summary->last_was_awake ||
@@ -235,9 +214,9 @@ static bool starts_asleep(const struct summary *summary, const struct sample *sa
 }
 
 /* Otherwise @sample starts another run, which cat joined to the one before. */
-static bool continues(const struct summary *summary, const struct sample *sample)
+static bool continues(const struct summary *summary, const struct drmtelem_sample *sample)
 {
-	const struct sample *last = &summary->last;
+	const struct drmtelem_sample *last = &summary->last;
 
 	if (!summary->has_last || sample->timestamp_ns < last->timestamp_ns ||
 	    (sample->timestamp_ns == last->timestamp_ns && sample->window_ns) ||
@@ -251,7 +230,7 @@ static bool continues(const struct summary *summary, const struct sample *sample
 }
 
 /* For a window with no total before it. */
-static uint64_t estimate_cycles(const struct sample *sample)
+static uint64_t estimate_cycles(const struct drmtelem_sample *sample)
 {
 	double cycles = (double)sample->window_busy_ns * (double)sample->freq_hz / 1e9;
 
@@ -262,15 +241,15 @@ static uint64_t estimate_cycles(const struct sample *sample)
 }
 
 /* Its span from the last one differs if it overlaps a sleep seen in part, or follows a loss. */
-static void add_next(struct summary *summary, const struct sample *sample)
+static void add_next(struct summary *summary, const struct drmtelem_sample *sample)
 {
-	const struct sample *last = &summary->last, *span = sample, *window;
-	uint64_t step = counter_step(sample->suspended_ns, last->suspended_ns);
+	const struct drmtelem_sample *last = &summary->last, *span = sample, *window;
+	uint64_t step = dt_step(sample->suspended_ns, last->suspended_ns);
 	uint64_t asleep_ns = sample_time_asleep(sample, last);
 
 	if (sample->timestamp_ns - last->timestamp_ns != sample->window_ns) {
 		sample_copy(&summary->span, sample);
-		sample_span(&summary->span, last);
+		dt_sample_span(&summary->span, last);
 		span = &summary->span;
 	}
 	window = span->window_ns < sample->window_ns ? span : sample;
@@ -279,12 +258,12 @@ static void add_next(struct summary *summary, const struct sample *sample)
 
 	add_known(&summary->suspended_ns,
 		  step == UNKNOWN ? asleep_ns : min_u64(step, span->window_ns));
-	add_totals(summary, span, counter_step(sample->busy_cycles, last->busy_cycles));
+	add_totals(summary, span, dt_step(sample->busy_cycles, last->busy_cycles));
 	add_window(summary, window, asleep_ns);
 	summary->last_was_awake = step == 0;
 }
 
-static void add_first(struct summary *summary, const struct sample *sample)
+static void add_first(struct summary *summary, const struct drmtelem_sample *sample)
 {
 	uint64_t asleep_ns = sample->window_suspended_ns;
 
@@ -320,26 +299,27 @@ int summary_take(struct summary *summary, const struct event *event)
 	return 0;
 }
 
-bool summary_drop_partial_load(struct summary *summary)
+bool summary_finish(struct summary *summary)
 {
 	uint64_t most_ns = summary->duration_ns / 100;
 	bool partial = (summary->reports_load || summary->load.time_ns) &&
 		       summary->load_unknown_ns > most_ns;
 
 	for (size_t i = 0; i < summary->engines.count; i++) {
-		struct part_summary *engine = &summary->engines.at[i];
+		const struct engine_sums *sums = &summary->engine_sums[i];
 
-		if (partial || summary->sampled_ns - engine->sampled_ns > most_ns) {
-			engine->load = (struct mean){};
-			engine->busy_ns = UNKNOWN;
-		}
+		if (partial || summary->sampled_ns - sums->sampled_ns > most_ns)
+			summary->engines.at[i].busy_ns = UNKNOWN;
+		else
+			summary->engines.at[i].load_percent = mean_value(&sums->load);
 	}
-	if (!partial)
-		return false;
-	summary->load = (struct mean){};
-	summary->load_peak = NAN;
-	summary->busy_ns = UNKNOWN;
-	summary->busy_cycles = UNKNOWN;
-	memset(summary->time_at_load, 0, sizeof(summary->time_at_load));
-	return true;
+	summary->freq_mean = mean_value(&summary->freq);
+	summary->load_mean = partial ? NAN : mean_value(&summary->load);
+	summary->load_p95 = partial ? NAN : load_quantile(summary, 0.95);
+	if (partial) {
+		summary->load_peak = NAN;
+		summary->busy_ns = UNKNOWN;
+		summary->busy_cycles = UNKNOWN;
+	}
+	return partial;
 }

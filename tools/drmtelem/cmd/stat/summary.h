@@ -5,7 +5,9 @@
 
 #include "model/source.h"
 
-#define LOAD_STEPS 1000
+#define LOAD_STEPS	1000
+/* Far more engines, and regions, than a device has. It bounds what a damaged recording costs. */
+#define NAMES_LIMIT	256
 
 /* A mean that is weighted by time. */
 struct mean {
@@ -16,34 +18,27 @@ struct residency {
 	uint64_t hz, time_ns;
 };
 
-/* An engine or a region. */
-struct part_summary {
-	char name[NAME_SIZE];
-	struct mean load;
-	uint64_t busy_ns;
-	uint64_t sampled_ns;		/* the sampled time for which it had a load */
-	uint64_t peak_bytes, total_bytes;
-};
-
-struct part_summaries {
-	struct part_summary *at;
-	size_t count;
-};
-
-/* A total that the device never reported is UNKNOWN. */
+/* A figure that the device never reported is UNKNOWN, or NaN. */
 struct summary {
+	/* For the report. The loads and the mean frequency are set by summary_finish(). */
 	const struct device *dev;
-	uint64_t windows, lost, duration_ns, load_unknown_ns, sampled_ns;
-	uint64_t busy_ns, busy_cycles, suspended_ns, throttled_ns;
-	struct mean load, freq;
-	double load_peak;
-	bool reports_load;	/* even if no window had one */
-	uint64_t time_at_load[LOAD_STEPS + 1];
+	uint64_t windows, lost, duration_ns, busy_ns, busy_cycles, suspended_ns, throttled_ns;
+	double load_mean, load_p95, load_peak, freq_mean;
 	struct residency *freqs;	/* sorted */
 	size_t n_freqs;
-	struct part_summaries engines, regions;
+	struct dt_parts engines;	/* their load_percent is a mean */
+	struct dt_parts regions;	/* their used_bytes is a peak */
 
-	struct sample last, span;
+	uint64_t load_unknown_ns, sampled_ns;
+	struct mean load, freq;
+	bool reports_load;		/* even if no window had one */
+	uint64_t time_at_load[LOAD_STEPS + 1];
+	struct engine_sums {
+		struct mean load;
+		uint64_t sampled_ns;	/* the sampled time for which it had a load */
+	} engine_sums[NAMES_LIMIT];	/* one for each of @engines */
+
+	struct drmtelem_sample last, span;
 	bool has_last;
 	bool last_was_awake;		/* the totals show no sleep in @last's window */
 	bool bridge;			/* a gap before the next window is part of the run */
@@ -51,26 +46,20 @@ struct summary {
 
 /* The summary in @dev->priv, which is made on first use. */
 struct summary *summary_of(struct device *dev);
-void summary_free(struct summary *summary);
+void summary_free(void *priv);
 
 /* These two return 0, or fail() if the device has had too many engines or regions. */
 int summary_take(struct summary *summary, const struct event *event);
 
 /* Count from the end of @sample's window on. */
-int summary_start_after(struct summary *summary, const struct sample *sample);
+int summary_start_after(struct summary *summary, const struct drmtelem_sample *sample);
 
 /*
- * After the last event. If the load was known at times, but unknown for over 1% of the
- * duration, make all figures of load and work unknown, and return true. The rest of a
- * run says nothing of that time: it may be the idle moments around a job. The same
- * goes for an engine that sampled windows lack, but that alone returns false.
+ * Call this after the last event. If the load was unknown for over 1% of the duration, it
+ * makes all figures of load and work unknown, and returns true: the rest of the run may
+ * be only the idle moments around a job. It does the same, but returns false, for an
+ * engine that sampled windows lack.
  */
-bool summary_drop_partial_load(struct summary *summary);
-
-/* Each is NaN if unknown. */
-double mean_value(const struct mean *mean);
-double summary_load_quantile(const struct summary *summary, double share);
-
-struct part_summary *summary_part(const struct part_summaries *parts, const char *name);
+bool summary_finish(struct summary *summary);
 
 #endif

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "cmd/top/gpu.h"
 
 double series_at(const struct series *series, size_t age)
@@ -26,74 +27,74 @@ struct gpu *gpu_new(struct device *dev)
 	struct gpu *gpu = xzalloc(sizeof(*gpu));
 
 	gpu->dev = dev;
-	gpu->now = (struct sample){
-		.load_percent = NAN,
-		.busy_ns = UNKNOWN,
-		.freq_hz = UNKNOWN,
-		.freq_limit_hz = UNKNOWN,
-	};
+	gpu->now.load_percent = NAN;
+	gpu->now.freq_hz = UNKNOWN;
+	gpu->now.freq_limit_hz = UNKNOWN;
 	return gpu;
 }
 
-void gpu_free(struct gpu *gpu)
+void gpu_free(void *priv)
 {
-	sample_free(&gpu->now);
-	sample_free(&gpu->answer);
+	struct gpu *gpu = priv;
+
+	dt_sample_release(&gpu->now);
+	dt_sample_release(&gpu->answer);
 	free(gpu->regions);
 	free(gpu);
 }
 
 /* Keep each region's history, if the device's list of them has changed. */
-static void match_regions(struct gpu *gpu, const struct sample *sample)
+static void match_regions(struct gpu *gpu, const struct dt_parts *regions)
 {
-	bool same = sample->n_regions == gpu->now.n_regions;
+	const struct dt_parts *before = &gpu->now.regions;
+	bool same = regions->count == before->count;
 	struct series *matched;
 
-	for (size_t i = 0; i < sample->n_regions && same; i++)
-		same = sample_region(&gpu->now, sample->regions[i].name) == &gpu->now.regions[i];
+	for (size_t i = 0; i < regions->count && same; i++)
+		same = !strcmp(regions->at[i].name, before->at[i].name);
 	if (same)
 		return;
-	matched = xzalloc(sample->n_regions * sizeof(*matched));
-	for (size_t i = 0; i < sample->n_regions; i++) {
-		const struct region *old = sample_region(&gpu->now, sample->regions[i].name);
+	matched = xzalloc(regions->count * sizeof(*matched));
+	for (size_t i = 0; i < regions->count; i++) {
+		const struct dt_part *old = dt_parts_find(before, regions->at[i].name);
 
 		if (old)
-			matched[i] = gpu->regions[old - gpu->now.regions];
+			matched[i] = gpu->regions[old - before->at];
 	}
 	free(gpu->regions);
 	gpu->regions = matched;
 }
 
 /* The load comes from the totals, so that a burst between two updates is not missed. */
-static void take(struct gpu *gpu, const struct source *src, const struct sample *answer)
+static void take(struct gpu *gpu, const struct source *src, const struct drmtelem_sample *answer)
 {
 	bool no_new_window = gpu->has_answer && answer->timestamp_ns <= gpu->answer.timestamp_ns;
 
-	match_regions(gpu, answer);
+	match_regions(gpu, &answer->regions);
 	if (no_new_window) {
-		gpu->now.n_regions = 0;
-		for (size_t i = 0; i < answer->n_regions; i++)
-			*sample_add_region(&gpu->now, "") = answer->regions[i];
+		gpu->now.regions.count = 0;
+		for (size_t i = 0; i < answer->regions.count; i++)
+			*parts_add(&gpu->now.regions, "") = answer->regions.at[i];
 		return;
 	}
 	sample_copy(&gpu->now, answer);
 	if (gpu->has_answer)
-		sample_span(&gpu->now, &gpu->answer);
-	else if (source_is_history(src, gpu->dev, answer))
-		sample_span(&gpu->now, answer);
+		dt_sample_span(&gpu->now, &gpu->answer);
+	else if (source_is_stale(src, gpu->dev, answer))
+		dt_sample_span(&gpu->now, answer);
 	sample_copy(&gpu->answer, answer);
 	gpu->has_answer = true;
 }
 
 int gpu_update(struct gpu *gpu, struct source *src)
 {
-	const struct sample *now = &gpu->now, *answer;
-	int here = source_query(src, gpu->dev, &answer);
+	const struct drmtelem_sample *now = &gpu->now;
+	int here = source_query(src, gpu->dev);
 
 	if (here < 0)
 		return -1;
 	if (here) {
-		take(gpu, src, answer);
+		take(gpu, src, &gpu->dev->answer);
 		gpu->seen_ns = now_ns();
 	} else {
 		gpu->has_answer = false;
@@ -104,7 +105,7 @@ int gpu_update(struct gpu *gpu, struct source *src)
 	series_add_number(&gpu->freq, here ? now->freq_hz : UNKNOWN);
 	series_add_number(&gpu->limit,
 			  here && sample_throttled(now, gpu->dev) ? now->freq_limit_hz : UNKNOWN);
-	for (size_t i = 0; i < now->n_regions; i++)
-		series_add_number(&gpu->regions[i], here ? now->regions[i].used_bytes : UNKNOWN);
+	for (size_t i = 0; i < now->regions.count; i++)
+		series_add_number(&gpu->regions[i], here ? now->regions.at[i].used_bytes : UNKNOWN);
 	return 0;
 }

@@ -15,8 +15,8 @@ struct series {
 
 struct gpu {
 	struct device *dev;
-	struct sample now;		/* its window spans the last update */
-	struct sample answer;		/* as the kernel last gave it */
+	struct drmtelem_sample now;		/* its window spans the last update */
+	struct drmtelem_sample answer;		/* as the kernel last gave it */
 	bool has_answer;
 	uint64_t seen_ns;
 
@@ -29,7 +29,7 @@ struct gpu {
 double series_at(const struct series *series, size_t age);
 
 struct gpu *gpu_new(struct device *dev);
-void gpu_free(struct gpu *gpu);
+void gpu_free(void *priv);
 
 /* Ask the kernel and add a point. Returns 0 or fail(). */
 int gpu_update(struct gpu *gpu, struct source *src);

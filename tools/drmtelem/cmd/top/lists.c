@@ -33,7 +33,7 @@ static void draw_device(const struct top *top, size_t index, struct pen pen, int
 {
 	const struct gpu *gpu = top->gpus[index];
 	struct graph graph = { &gpu->load, NULL, &gpu->asleep, 100, STYLE_HEAT };
-	const struct region *region = chosen_region(top, gpu);
+	const struct dt_part *region = chosen_region(top, gpu);
 	struct pen state;
 
 	pen_cell(&pen, index == top->selected ? STYLE_SELECTED : STYLE_ACCENT, -DEVICE_WIDTH,
@@ -82,21 +82,20 @@ void overview_draw(const struct top *top, struct rect rect)
 static void draw_process(const struct client *client, struct pen pen, int bar_width,
 			 int memory_width)
 {
-	const struct sample *usage = &client->usage;
 	struct buf text = {};
 
-	buf_u64(&text, usage->pid);
+	buf_u64(&text, client->pid);
 	pen_cell(&pen, STYLE_LABEL, PID_WIDTH, buf_str(&text));
-	pen_cell(&pen, STYLE_STRONG, -NAME_WIDTH, usage->name ?: "-");
+	pen_cell(&pen, STYLE_STRONG, -NAME_WIDTH, client->name ?: "-");
 	pen_cell(&pen, STYLE_PLAIN, -DEVICE_WIDTH, client->dev->name);
-	pen_meter(&pen, STYLE_HEAT, bar_width, usage->load_percent / 100);
-	pen_cell(&pen, STYLE_PLAIN, PERCENT_WIDTH, as_percent(usage->load_percent));
+	pen_meter(&pen, STYLE_HEAT, bar_width, client->load_percent / 100);
+	pen_cell(&pen, STYLE_PLAIN, PERCENT_WIDTH, as_percent(client->load_percent));
 	pen.x++;
 	text.len = 0;
-	client_regions(&text, usage);
+	client_regions(&text, client);
 	pen_cell(&pen, STYLE_MEMORY, -memory_width, buf_str(&text));
 	text.len = 0;
-	client_engines(&text, usage);
+	client_engines(&text, client);
 	pen_print(&pen, STYLE_LABEL, "%s", buf_str(&text));
 	buf_free(&text);
 }

@@ -7,6 +7,8 @@
 
 #include <curses.h>
 
+#include "base/clock.h"
+#include "base/error.h"
 #include "base/stop.h"
 #include "cmd/option.h"
 #include "cmd/top/top.h"
@@ -225,22 +227,18 @@ static void run(struct session *session)
 
 int main(int argc, char **argv)
 {
-	static const struct option options[] = {
+	static const struct option longs[] = {
 		{ "interval", required_argument, NULL, OPT_INTERVAL },
 		{ "ascii", no_argument, NULL, OPT_ASCII },
 		OPTION_DEVICE, OPTION_HELP, {}
 	};
 	struct session session = { .top.interval_ns = NS_PER_S };
 	struct top *top = &session.top;
-	struct selector selector = {};
-	struct live_options live = { .mode = LIVE_HOTPLUG, .selector = &selector };
 	bool ascii = false;
 	int opt;
 
-	while ((opt = option_next(argc, argv, "d:h", options, help)) != -1) {
-		if (opt == 'd')
-			selector_add(&selector, optarg);
-		else if (opt == OPT_INTERVAL)
+	while ((opt = option_next(argc, argv, "d:h", longs, help)) != -1) {
+		if (opt == OPT_INTERVAL)
 			top->interval_ns = option_interval("--interval", optarg);
 		else
 			ascii = true;
@@ -249,20 +247,15 @@ int main(int argc, char **argv)
 	/* Before curses starts, which then leaves these signals to us. */
 	stop_on_interrupt();
 	stop_on(SIGQUIT);
-	session.src = source_live(&live);
-	if (!session.src)
-		die_failed();
+	session.src = options_source((struct live_options){ .mode = LIVE_HOTPLUG });
 	paint_start(ascii);
 	run(&session);
 	stop_clear();
 	paint_stop();
 
-	for (size_t i = 0; i < top->n_gpus; i++)
-		gpu_free(top->gpus[i]);
 	free(top->gpus);
 	clients_free(&top->clients);
 	buf_free(&top->notes);
-	source_close(session.src);
-	selector_free(&selector);
+	source_close(session.src, gpu_free);
 	return EXIT_SUCCESS;
 }

@@ -11,7 +11,9 @@
 #include <curses.h>
 #include <term.h>
 
+#include "base/error.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "cmd/top/paint.h"
 
 #define TEXT_SIZE	512
@@ -244,10 +246,6 @@ const char *as_hertz(uint64_t hz)
 const char *as_bytes(uint64_t used, uint64_t total)
 {
 	quantity.len = 0;
-	text_bytes(&quantity, used);
-	if (total != UNKNOWN) {
-		buf_putc(&quantity, '/');
-		text_bytes(&quantity, total);
-	}
+	text_bytes_of(&quantity, used, total);
 	return buf_str(&quantity);
 }

@@ -31,17 +31,19 @@ void state_draw(struct pen *pen, const struct gpu *gpu)
 	pen_print(pen, style, " %s ", state);
 }
 
-const struct region *chosen_region(const struct top *top, const struct gpu *gpu)
+const struct dt_part *chosen_region(const struct top *top, const struct gpu *gpu)
 {
-	return gpu->now.n_regions ? &gpu->now.regions[top->region % gpu->now.n_regions] : NULL;
+	const struct dt_parts *regions = &gpu->now.regions;
+
+	return regions->count ? &regions->at[top->region % regions->count] : NULL;
 }
 
 /* A lone region is already told in full above its graph. */
 static int count_meters(const struct gpu *gpu)
 {
-	size_t count = gpu->now.n_engines + gpu->now.n_regions;
+	size_t count = gpu->now.engines.count + gpu->now.regions.count;
 
-	return count == 1 && gpu->now.n_regions ? 0 : (int)count;
+	return count == 1 && gpu->now.regions.count ? 0 : (int)count;
 }
 
 static int meter_columns(int width)
@@ -107,16 +109,16 @@ static void draw_clock(const struct gpu *gpu, struct rect rect)
 	graph_draw(&graph, rect);
 }
 
-static double fullness(const struct region *region)
+static double fullness(const struct dt_part *region)
 {
 	if (region->used_bytes == UNKNOWN || region->total_bytes == UNKNOWN || !region->total_bytes)
 		return NAN;
 	return (double)region->used_bytes / (double)region->total_bytes;
 }
 
-static void draw_memory(const struct gpu *gpu, const struct region *region, struct rect rect)
+static void draw_memory(const struct gpu *gpu, const struct dt_part *region, struct rect rect)
 {
-	const struct series *used = &gpu->regions[region - gpu->now.regions];
+	const struct series *used = &gpu->regions[region - gpu->now.regions.at];
 	struct graph graph = { used, NULL, NULL, (double)region->total_bytes, STYLE_MEMORY };
 	uint64_t bytes = gpu->has_answer ? region->used_bytes : UNKNOWN;
 	struct pen pen = head_graph(rect, region->name, as_bytes(bytes, UNKNOWN));
@@ -137,8 +139,8 @@ static void draw_memory(const struct gpu *gpu, const struct region *region, stru
 static int draw_graphs(const struct top *top, const struct gpu *gpu, struct rect rect)
 {
 	bool clock = gpu->dev->freq_max_hz != UNKNOWN || graph_peak(&gpu->freq, HISTORY) > 0;
-	const struct region *region = chosen_region(top, gpu);
-	bool load = sample_reports_load(&gpu->now);
+	const struct dt_part *region = chosen_region(top, gpu);
+	bool load = gpu->now.reports_load;
 	int count = load + clock + !!region, index = 0;
 	struct pen pen = pen_at(rect, -1);
 
@@ -155,23 +157,23 @@ static int draw_graphs(const struct top *top, const struct gpu *gpu, struct rect
 	return column_of(rect, 0, count).width;
 }
 
-static int name_width(const struct sample *now)
+static int name_width(const struct drmtelem_sample *now)
 {
 	uint64_t width = 0;
 
-	for (size_t i = 0; i < now->n_engines; i++)
-		width = max_u64(width, strlen(now->engines[i].name));
-	for (size_t i = 0; i < now->n_regions; i++)
-		width = max_u64(width, strlen(now->regions[i].name));
+	for (size_t i = 0; i < now->engines.count; i++)
+		width = max_u64(width, strlen(now->engines.at[i].name));
+	for (size_t i = 0; i < now->regions.count; i++)
+		width = max_u64(width, strlen(now->regions.at[i].name));
 	return (int)min_u64(width, 12);
 }
 
-static void draw_meter(struct pen *pen, const struct sample *now, size_t index)
+static void draw_meter(struct pen *pen, const struct drmtelem_sample *now, size_t index)
 {
-	const struct region *region;
+	const struct dt_part *region;
 
-	if (index < now->n_engines) {
-		const struct engine *engine = &now->engines[index];
+	if (index < now->engines.count) {
+		const struct dt_part *engine = &now->engines.at[index];
 
 		pen_cell(pen, STYLE_LABEL, -name_width(now), engine->name);
 		pen_meter(pen, STYLE_HEAT, pen->end - pen->x - ENGINE_VALUE_WIDTH - 1,
@@ -179,7 +181,7 @@ static void draw_meter(struct pen *pen, const struct sample *now, size_t index)
 		pen_last(pen, STYLE_PLAIN, "%s", as_percent(engine->load_percent));
 		return;
 	}
-	region = &now->regions[index - now->n_engines];
+	region = &now->regions.at[index - now->engines.count];
 	pen_cell(pen, STYLE_LABEL, -name_width(now), region->name);
 	pen_meter(pen, STYLE_MEMORY, pen->end - pen->x - REGION_VALUE_WIDTH - 1, fullness(region));
 	pen_last(pen, STYLE_PLAIN, "%s", as_bytes(region->used_bytes, region->total_bytes));

@@ -63,7 +63,7 @@ static int least_height(struct gpu *const *gpus, size_t count, int width)
 /* A device with only memory to show grows a third as fast. */
 static int weight(const struct gpu *gpu)
 {
-	return sample_reports_load(&gpu->now) ? 3 : 1;
+	return gpu->now.reports_load ? 3 : 1;
 }
 
 static void draw_panels(const struct top *top, struct gpu *const *gpus, size_t count,

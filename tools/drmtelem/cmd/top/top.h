@@ -36,6 +36,6 @@ void processes_draw(struct top *top, struct rect rect);
 void state_draw(struct pen *pen, const struct gpu *gpu);
 
 /* The region to graph, or NULL. */
-const struct region *chosen_region(const struct top *top, const struct gpu *gpu);
+const struct dt_part *chosen_region(const struct top *top, const struct gpu *gpu);
 
 #endif

@@ -2,14 +2,15 @@
 #include <math.h>
 
 #include "base/buf.h"
-#include "cmd/option.h"
+#include "base/error.h"
+#include "base/units.h"
 #include "cmd/wait/condition.h"
 
 int condition_parse_memory(struct condition *condition, const char *text)
 {
 	size_t len = strcspn(text, "=");
 
-	if (!len || len >= NAME_SIZE || !text[len])
+	if (!len || len >= DT_NAME_SIZE || !text[len])
 		return -1;
 	memcpy(condition->region, text, len);
 	condition->region[len] = '\0';
@@ -25,12 +26,13 @@ static bool needs_total(const struct condition *condition)
 	return condition->kind == FREE_ABOVE || !isnan(condition->percent);
 }
 
-static int fail_no_region(const char *name, const struct device *dev, const struct sample *sample)
+static int fail_no_region(const char *name, const struct device *dev,
+			  const struct drmtelem_sample *sample)
 {
 	struct buf names = {};
 
-	for (size_t i = 0; i < sample->n_regions; i++)
-		buf_printf(&names, "%s%s", i ? ", " : "", sample->regions[i].name);
+	for (size_t i = 0; i < sample->regions.count; i++)
+		buf_printf(&names, "%s%s", i ? ", " : "", sample->regions.at[i].name);
 	fail("%s has no region '%s' (it has %s)", dev->name, name,
 	     names.len ? buf_str(&names) : "none");
 	buf_free(&names);
@@ -38,14 +40,14 @@ static int fail_no_region(const char *name, const struct device *dev, const stru
 }
 
 int condition_check(const struct condition *condition, const struct device *dev,
-		    const struct sample *sample)
+		    const struct drmtelem_sample *sample)
 {
-	const struct region *region = sample_region(sample, condition->region);
+	const struct dt_part *region = dt_parts_find(&sample->regions, condition->region);
 
 	if (condition->kind == SUSPENDED)
 		return 0;
 	if (!*condition->region)
-		return sample_reports_load(sample) ? 0 : fail("%s reports no load", dev->name);
+		return sample->reports_load ? 0 : fail("%s reports no load", dev->name);
 	if (!region)
 		return fail_no_region(condition->region, dev, sample);
 	if (needs_total(condition) && region->total_bytes == UNKNOWN)
@@ -54,7 +56,7 @@ int condition_check(const struct condition *condition, const struct device *dev,
 	return 0;
 }
 
-static bool memory_holds(const struct condition *condition, const struct region *region)
+static bool memory_holds(const struct condition *condition, const struct dt_part *region)
 {
 	uint64_t bytes;
 
@@ -79,6 +81,7 @@ bool condition_holds(const struct condition *condition, const struct facts *fact
 	case SUSPENDED:
 		return facts->asleep;
 	default:
-		return memory_holds(condition, sample_region(facts->sample, condition->region));
+		return memory_holds(condition,
+				    dt_parts_find(&facts->sample->regions, condition->region));
 	}
 }

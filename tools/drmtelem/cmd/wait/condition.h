@@ -15,14 +15,14 @@ enum condition_kind {
 
 struct condition {
 	enum condition_kind kind;
-	char region[NAME_SIZE];		/* empty unless it is about memory */
+	char region[DT_NAME_SIZE];		/* empty unless it is about memory */
 	double percent;			/* NaN if @bytes is the threshold */
 	uint64_t bytes;
 };
 
 /* What is known of a device at present. */
 struct facts {
-	const struct sample *sample;	/* the newest */
+	const struct drmtelem_sample *sample;	/* the newest */
 	double load_percent;		/* the last that was current, or NaN */
 	bool asleep;			/* for over half a period */
 };
@@ -32,7 +32,7 @@ int condition_parse_memory(struct condition *condition, const char *text);
 
 /* fail(), saying what @dev lacks, unless it reports all that @condition needs. */
 int condition_check(const struct condition *condition, const struct device *dev,
-		    const struct sample *sample);
+		    const struct drmtelem_sample *sample);
 
 bool condition_holds(const struct condition *condition, const struct facts *facts);
 

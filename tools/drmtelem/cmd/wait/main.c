@@ -3,11 +3,12 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/clock.h"
+#include "base/error.h"
 #include "base/text.h"
+#include "base/write.h"
 #include "cmd/commands.h"
-#include "cmd/option.h"
 #include "cmd/wait/condition.h"
-#include "model/gauge.h"
 
 static const char help[] =
 	"Usage: drmtelem wait CONDITION... [OPTION...]\n"
@@ -49,7 +50,6 @@ struct absence {
 };
 
 struct wait {
-	struct selector selector;
 	struct condition *conditions;
 	size_t n_conditions;
 	bool on_memory, all;
@@ -61,7 +61,7 @@ struct wait {
 
 /* A device's progress. */
 struct candidate {
-	struct gauge gauge;
+	struct dt_meter meter;
 	struct facts facts;
 	bool able;		/* it has reported all that the conditions need */
 	uint64_t met_at;	/* when they will have held for long enough, or NEVER */
@@ -95,7 +95,7 @@ static void add_condition(struct wait *wait, enum condition_kind kind, const cha
 
 static void parse(struct wait *wait, int argc, char **argv)
 {
-	static const struct option options[] = {
+	static const struct option longs[] = {
 		{ "load-above", required_argument, NULL, OPT_CONDITION + LOAD_ABOVE },
 		{ "load-below", required_argument, NULL, OPT_CONDITION + LOAD_BELOW },
 		{ "used-above", required_argument, NULL, OPT_CONDITION + USED_ABOVE },
@@ -108,10 +108,8 @@ static void parse(struct wait *wait, int argc, char **argv)
 	};
 	int opt;
 
-	while ((opt = option_next(argc, argv, "d:h", options, help)) != -1) {
-		if (opt == 'd')
-			selector_add(&wait->selector, optarg);
-		else if (opt == OPT_FOR)
+	while ((opt = option_next(argc, argv, "d:h", longs, help)) != -1) {
+		if (opt == OPT_FOR)
 			wait->for_ns = option_duration("--for", optarg);
 		else if (opt == OPT_TIMEOUT)
 			wait->timeout_ns = option_duration("--timeout", optarg);
@@ -125,7 +123,7 @@ static void parse(struct wait *wait, int argc, char **argv)
 }
 
 static int check_conditions(const struct wait *wait, const struct device *dev,
-			    const struct sample *sample)
+			    const struct drmtelem_sample *sample)
 {
 	for (size_t i = 0; i < wait->n_conditions; i++)
 		if (condition_check(&wait->conditions[i], dev, sample))
@@ -133,20 +131,21 @@ static int check_conditions(const struct wait *wait, const struct device *dev,
 	return 0;
 }
 
-static void judge(struct wait *wait, struct device *dev, const struct sample *sample, bool queried)
+static void judge(struct wait *wait, struct device *dev, const struct drmtelem_sample *sample,
+		  bool queried)
 {
 	struct candidate *c = dev->priv;
 	uint64_t now = now_ns(), half_period = device_period(dev) / 2;
-	bool was_measuring = c->gauge.measuring, holds = true;
+	bool was_measuring = c->meter.measuring, holds = true;
 
 	/* A query can overtake the notifications. */
-	if (!queried && c->gauge.fed && sample->timestamp_ns <= c->gauge.reading.timestamp_ns)
+	if (!queried && c->meter.fed && sample->timestamp_ns <= c->meter.reading.timestamp_ns)
 		return;
 	c->able = c->able || !check_conditions(wait, dev, sample);
 	c->facts.sample = sample;
 	c->facts.asleep = queried && sample->suspended && sample->window_ns > half_period;
-	if (gauge_feed(&c->gauge, wait->src, dev, sample))
-		c->facts.load_percent = c->gauge.reading.load_percent;
+	if (source_feed(wait->src, dev, &c->meter, sample))
+		c->facts.load_percent = c->meter.reading.load_percent;
 	/* A device that fell asleep while its load was unknown has no totals to say so. */
 	if (c->facts.asleep && isnan(c->facts.load_percent))
 		c->facts.load_percent = 0;
@@ -167,13 +166,12 @@ static void judge(struct wait *wait, struct device *dev, const struct sample *sa
 static void ask(struct wait *wait, struct device *dev)
 {
 	struct candidate *c = dev->priv;
-	const struct sample *sample;
-	int ret = source_query(wait->src, dev, &sample);
+	int ret = source_query(wait->src, dev);
 
 	if (ret < 0)
 		die_failed();
 	if (ret) {
-		judge(wait, dev, sample, true);
+		judge(wait, dev, &dev->answer, true);
 	} else {
 		c->met_at = NEVER;
 		c->ask_at = NEVER;
@@ -182,11 +180,10 @@ static void ask(struct wait *wait, struct device *dev)
 
 static void enter(struct wait *wait, struct device *dev)
 {
-	struct candidate *c = dev->priv ?: xzalloc(sizeof(*c));
+	struct candidate *c = device_priv(dev, sizeof(*c));
 
-	gauge_free(&c->gauge);
+	dt_meter_release(&c->meter);
 	*c = (struct candidate){ .facts.load_percent = NAN, .met_at = NEVER };
-	dev->priv = c;
 	ask(wait, dev);
 }
 
@@ -208,13 +205,13 @@ static void insist_on_able(const struct wait *wait)
 
 	for (size_t i = 0; (dev = source_device(wait->src, i)); i++) {
 		c = dev->priv;
-		if (dev->present && c->gauge.fed && !unable)
+		if (dev->present && c->meter.fed && !unable)
 			unable = dev;
 	}
 	if (!unable || any_able(wait) || !source_complete(wait->src))
 		return;
 	c = unable->priv;
-	check_conditions(wait, unable, &c->gauge.reading);
+	check_conditions(wait, unable, &c->meter.reading);
 	die("no selected device can report this: %s; see 'drmtelem list'", failure());
 }
 
@@ -227,8 +224,8 @@ static void look_for_unlisted(struct wait *wait, bool giving_up)
 	struct unlisted *all = source_unlisted(wait->src);
 	bool in_vain = false, awaited = false;
 
-	for (size_t t = 0; t < wait->selector.count; t++) {
-		const struct selector term = { &wait->selector.terms[t], 1 };
+	for (size_t t = 0; t < options.selector.count; t++) {
+		const struct selector term = { &options.selector.terms[t], 1 };
 		bool missing = !source_has(wait->src, &term);
 		const struct unlisted *named = missing ? unlisted_find(all, &term) : NULL;
 		struct absence *absence = &wait->absences[t];
@@ -259,10 +256,10 @@ static void take_event(struct wait *wait, const struct event *event)
 	} else if (event->type == EVENT_ADDED) {
 		enter(wait, event->device);
 		/* If the family's module is reloaded, the device leaves it but not sysfs. */
-		for (size_t t = 0; t < wait->selector.count; t++)
+		for (size_t t = 0; t < options.selector.count; t++)
 			wait->absences[t].inode = 0;
 		/* Without -d, the next to appear may be the one. */
-		if (wait->selector.count)
+		if (options.selector.count)
 			insist_on_able(wait);
 	} else {
 		/* Unplugged, or unseen for some windows: --for starts again. */
@@ -340,37 +337,29 @@ static bool run(struct wait *wait, struct buf *names)
 	return true;
 }
 
+static void free_candidate(void *priv)
+{
+	dt_meter_release(&((struct candidate *)priv)->meter);
+	free(priv);
+}
+
 int cmd_wait(int argc, char **argv)
 {
+	struct live_options live = { .mode = LIVE_WINDOWS, .may_match_nothing = true };
 	struct wait wait = { .timeout_ns = NEVER };
-	struct live_options live = {
-		.mode = LIVE_WINDOWS,
-		.selector = &wait.selector,
-		.may_match_nothing = true,
-	};
 	struct buf names = {};
-	struct device *dev;
 	bool met;
 
 	parse(&wait, argc, argv);
-	wait.src = source_live(&live);
-	if (!wait.src)
-		die_failed();
-	wait.absences = xzalloc(wait.selector.count * sizeof(*wait.absences));
+	wait.src = options_source(live);
+	wait.absences = xzalloc(options.selector.count * sizeof(*wait.absences));
 	met = run(&wait, &names);
 	if (met)
 		buf_print(&names);
 
-	for (size_t i = 0; (dev = source_device(wait.src, i)); i++) {
-		struct candidate *c = dev->priv;
-
-		gauge_free(&c->gauge);
-		free(c);
-	}
-	source_close(wait.src);
+	source_close(wait.src, free_candidate);
 	buf_free(&names);
 	free(wait.absences);
 	free(wait.conditions);
-	selector_free(&wait.selector);
 	return met ? EXIT_SUCCESS : EXIT_TIMEOUT;
 }

@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: MIT
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "format/event.h"
+#include "format/jsonline.h"
+
+static const struct field event_fields[] = {
+	NAME_FIELDS,
+	FIELD("time", IN_BODY, event, time_ns, UNIT_TIME),
+	FIELD("count", IN_BODY, event, count, UNIT_COUNT),	/* only of EVENT_LOST */
+	{}
+};
+
+void output_event(struct output *out, const struct event *event)
+{
+	const struct device *dev = event->device;
+	const struct row row = { event_type_name(event->type), dev, .body = event };
+	struct paths paths = {};
+
+	if (event->type == EVENT_SAMPLE) {
+		output_row(out, row_of_sample(dev, event->sample));
+	} else if (out->style.format == FORMAT_JSON) {
+		paths_parse(&paths, event_fields, NULL, 0);
+		paths.count -= event->type != EVENT_LOST;
+		jsonline_row(&out->text, &paths, &row);
+		free(paths.at);
+	} else if (event->type == EVENT_LOST) {
+		warning("%s: lost %ju windows; read faster, or use --interval", dev->name,
+			(uintmax_t)event->count);
+	} else {
+		warning("%s: %s (%s, %s)", dev->name, row.type, dev->driver ?: "-",
+			dev->bus_id ?: "-");
+	}
+}
+
+size_t output_answers(struct output *out, const struct source *src, const char *type)
+{
+	const struct device *dev;
+	size_t count = 0;
+
+	for (size_t i = 0; (dev = source_device(src, i)); i++)
+		if (dev->answered)
+			output_plan(out, row_of_sample(dev, &dev->answer));
+	for (size_t i = 0; (dev = source_device(src, i)); i++) {
+		struct row row = row_of_sample(dev, &dev->answer);
+
+		row.type = type;
+		if (dev->answered)
+			output_row(out, row);
+		count += dev->answered;
+	}
+	output_flush(out);
+	return count;
+}

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: MIT */
+/* Printing what a source gives. */
+#ifndef EVENT_H
+#define EVENT_H
+
+#include "format/output.h"
+#include "model/source.h"
+
+/* A sample gets a row. Any other event gets a line if the format is JSON, or goes to stderr. */
+void output_event(struct output *out, const struct event *event);
+
+/* Print a row of @type for each device that has answered. Returns their number. */
+size_t output_answers(struct output *out, const struct source *src, const char *type);
+
+#endif

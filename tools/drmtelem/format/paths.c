@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: MIT
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "format/paths.h"
+
+/* Unless it is there already. */
+static void add(struct paths *paths, struct path path, const char *part)
+{
+	for (size_t i = 0; i < paths->count; i++)
+		if (paths->at[i].field == path.field && paths->at[i].side == path.side &&
+		    !strcmp(paths->at[i].part, part))
+			return;
+	memccpy(path.part, part, 0, sizeof(path.part));
+	paths->at = xreallocarray(paths->at, paths->count + 1, sizeof(path));
+	paths->at[paths->count++] = path;
+}
+
+/* Whether FIELD, GROUP, GROUP.PART or GROUP.PART.FIELD names @field. No words name them all. */
+static bool names(char *const words[3], const struct field *field)
+{
+	const char *group = group_names[field->holder], *part = words[1];
+
+	if (!words[0])
+		return true;
+	if (!group)
+		return !part && !strcmp(words[0], field->name);
+	if (part && field->holder == IN_FREQUENCY && strcmp(part, "*") != 0 &&
+	    part[strspn(part, "0123456789")])
+		return false;
+	return !strcmp(words[0], group) && (!part || (*part && strlen(part) < DT_NAME_SIZE)) &&
+	       (!words[2] || !strcmp(words[2], field->name));
+}
+
+/* Add what one item of the list names, and cut @text up. Returns whether it names anything. */
+static bool add_item(struct paths *paths, const struct field *fields, char *text, size_t item,
+		     bool compare)
+{
+	enum side from = SIDE_NONE, to = compare ? SIDE_DIFFERENCE : SIDE_NONE;
+	char *words[3] = { strsep(&text, ".") };
+	bool found = false;
+
+	for (enum side side = SIDE_FIRST; compare && words[0] && side < SIDES; side++) {
+		if (!strcmp(words[0], side_names[side])) {
+			from = side;
+			to = side;
+			words[0] = strsep(&text, ".");
+			break;
+		}
+	}
+	words[1] = strsep(&text, ".");
+	words[2] = text;
+
+	for (struct path path = { .side = from, .item = item }; path.side <= to; path.side++) {
+		for (path.field = fields; path.field->name; path.field++) {
+			/* A comparison's figures have a side, and its names have none. */
+			bool is_name = path.field->holder < IN_BODY;
+
+			if (!names(words, path.field) || (compare && is_name != !path.side))
+				continue;
+			add(paths, path, words[1] && strcmp(words[1], "*") != 0 ? words[1] : "");
+			found = true;
+		}
+	}
+	return found;
+}
+
+static int fail_unknown(const struct field *field, const char *item, size_t len)
+{
+	struct buf valid = {};
+
+	for (; field->name; field++) {
+		buf_puts(&valid, valid.len ? ", " : "");
+		if (group_names[field->holder])
+			buf_printf(&valid, "%s.%s.", group_names[field->holder],
+				   field->holder == IN_FREQUENCY ? "HZ" : "NAME");
+		buf_puts(&valid, field->name);
+	}
+	fail("unknown field '%.*s'; choose from %s", (int)len, item, buf_str(&valid));
+	buf_free(&valid);
+	return -1;
+}
+
+int paths_parse(struct paths *paths, const struct field *fields, const char *list,
+		unsigned int flags)
+{
+	if (!list)
+		add_item(paths, fields, NULL, 0, flags & PATHS_SIDES);
+	for (size_t item = 0; list; item += !!(flags & PATHS_BY_ITEM)) {
+		const char *start = list + strspn(list, " ");
+		size_t len = strcspn(start, ",");
+		char *text = must(strndup(start, len));
+		/* jq writes a path with a dot at its start, so allow that. */
+		bool found = add_item(paths, fields, text + (*text == '.'), item,
+				      flags & PATHS_SIDES);
+
+		free(text);
+		if (!found)
+			return fail_unknown(fields, start, len);
+		list = start[len] ? start + len + 1 : NULL;
+	}
+	return 0;
+}
+
+static bool expands_with(const struct path *path, const struct path *first)
+{
+	return path->field->holder == first->field->holder && !*path->part &&
+	       path->side == first->side && path->item == first->item;
+}
+
+void paths_expand(struct paths *columns, const struct paths *wanted,
+		  const struct dt_parts parts[HOLDERS])
+{
+	const struct path *end = wanted->at + wanted->count;
+
+	for (const struct path *path = wanted->at; path < end; path++) {
+		const struct dt_parts *each = &parts[path->field->holder];
+
+		if (!group_names[path->field->holder] || *path->part) {
+			add(columns, *path, path->part);
+			continue;
+		}
+		for (size_t i = 0; i < each->count; i++)
+			for (const struct path *p = path; p < end && expands_with(p, path); p++)
+				add(columns, *p, each->at[i].name);
+	}
+}
+
+void path_print(struct buf *buf, const struct path *path, enum format format)
+{
+	struct buf name = {};
+
+	if (path->side)
+		buf_printf(&name, "%s.", side_names[path->side]);
+	if (*path->part)
+		buf_printf(&name, "%s.%s.", group_names[path->field->holder], path->part);
+	buf_puts(&name, path->field->name);
+	value_print(buf, (struct value){ .text = buf_str(&name) }, format);
+	buf_free(&name);
+}

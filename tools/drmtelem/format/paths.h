@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: MIT */
+/* --fields: a list of paths into a row. */
+#ifndef PATHS_H
+#define PATHS_H
+
+#include "format/row.h"
+
+/* Starts zeroed; the caller frees @at. */
+struct paths {
+	struct path *at;
+	size_t count;
+};
+
+enum paths_flag {
+	PATHS_SIDES = 1 << 0,		/* the row is a comparison */
+	PATHS_BY_ITEM = 1 << 1,		/* see paths_expand() */
+};
+
+/* Add the paths that @list names in the table @fields; all of them for NULL. 0 or fail(). */
+int paths_parse(struct paths *paths, const struct field *fields, const char *list,
+		unsigned int flags);
+
+/*
+ * Add @wanted to @columns, with a path for each of @parts in place of one for "every part".
+ * Neighbouring fields of a part stay side by side; with PATHS_BY_ITEM, only if they
+ * come from one item of the list.
+ */
+void paths_expand(struct paths *columns, const struct paths *wanted,
+		  const struct dt_parts parts[HOLDERS]);
+
+/* Add the path's name, as a cell of a table or of CSV. */
+void path_print(struct buf *buf, const struct path *path, enum format format);
+
+#endif

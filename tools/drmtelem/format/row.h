@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: MIT */
+/* One line of output, whatever it is about: a row gives a unit and a value for each path. */
+#ifndef ROW_H
+#define ROW_H
+
+#include "base/buf.h"
+#include "model/field.h"
+
+enum format {
+	FORMAT_TABLE,
+	FORMAT_JSON,
+	FORMAT_CSV,
+};
+
+/* A comparison has each figure three times. */
+enum side {
+	SIDE_NONE,
+	SIDE_FIRST,
+	SIDE_SECOND,
+	SIDE_DIFFERENCE,
+	SIDES
+};
+
+extern const char *const side_names[SIDES];
+
+/* A row only borrows what it points to, and that includes the memory of @parts. */
+struct row {
+	const char *type;
+	const struct device *device;
+	const void *body;		/* if it is NULL, its fields are unknown */
+	struct dt_parts parts[HOLDERS];
+	const struct row *second;	/* what it is compared with */
+};
+
+/* [SIDE.][GROUP.PART.]FIELD */
+struct path {
+	const struct field *field;
+	enum side side;
+	char part[DT_NAME_SIZE];	/* in a group, empty stands for every part */
+	size_t item;			/* its place in a --fields list that is taken by items */
+};
+
+struct value {
+	enum unit unit;
+	const char *text;	/* of UNIT_TEXT and UNIT_BUSY_SOURCE */
+	uint64_t number;	/* UNKNOWN if absent, for text too; a percentage is in tenths */
+	int sign;		/* of a difference: 1 or -1. Otherwise, or if there is none, 0 */
+};
+
+struct row row_of_sample(const struct device *dev, const struct drmtelem_sample *sample);
+
+struct value row_value(const struct row *row, const struct path *path);
+
+/* The same number, unrounded; NaN if it is absent. */
+double row_real(const struct row *row, const struct path *path);
+
+/* Add a value for a program to read, or one that is rounded and has its unit, for people. */
+void value_print(struct buf *buf, struct value value, enum format format);
+void value_print_rounded(struct buf *buf, struct value value);
+
+#endif

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The rule for a device's load "right now". Its last window will usually do, but not
+ * if that is too short (the GPU may sleep between frames) or stale (it began long ago,
+ * because nobody was looking). The meter then measures a whole period from the totals.
+ */
+#ifndef DT_METER_H
+#define DT_METER_H
+
+#include "sample.h"
+
+/* For one device. Starts zeroed, and ends with dt_meter_release(). */
+struct dt_meter {
+	bool fed, measuring;
+	bool needs_base;	/* the first window had no totals to measure from */
+	struct drmtelem_sample base, reading;
+};
+
+/* A device's period, or the kernel's default if @period_ns is 0 or unknown. */
+uint64_t dt_period(uint64_t period_ns);
+
+/* Whether the window began long before the caller started to look, @watched_ns ago. */
+bool dt_sample_is_stale(const struct drmtelem_sample *sample, uint64_t period_ns,
+			uint64_t watched_ns);
+
+/* Give it the newest sample. Returns 1 if @meter->reading is now current, 0 if not, or -ENOMEM. */
+int dt_meter_feed(struct dt_meter *meter, const struct drmtelem_sample *sample, uint64_t period_ns,
+		  uint64_t watched_ns);
+void dt_meter_release(struct dt_meter *meter);
+
+#endif

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: MIT
+/* The tables, and the getters of a sample, which go by them. */
+#include "drm_telemetry.h"
+#include "numbers.h"
+
+#define DEVICE(name) \
+	{ DRM_TELEMETRY_A_DEV_##name, DRMTELEM_DEVICE_##name, \
+	  offsetof(struct dt_device_info, value[DRMTELEM_DEVICE_##name]) }
+#define NUMBER(name, type, member) \
+	{ DRM_TELEMETRY_A_##name, DRMTELEM_##name, offsetof(struct type, member) }
+
+const struct dt_number dt_device_numbers[] = {
+	DEVICE(ID),
+	DEVICE(PRIMARY_MINOR),
+	DEVICE(RENDER_MINOR),
+	DEVICE(ACCEL_MINOR),
+	DEVICE(PERIOD_NS),
+	DEVICE(FREQ_MIN_HZ),
+	DEVICE(FREQ_MAX_HZ),
+	{}
+};
+
+const struct dt_number dt_sample_numbers[] = {
+	NUMBER(SAMPLE_SEQ, drmtelem_sample, seq),
+	NUMBER(SAMPLE_TIMESTAMP_NS, drmtelem_sample, timestamp_ns),
+	NUMBER(SAMPLE_SUSPENDED, drmtelem_sample, suspended),
+	NUMBER(SAMPLE_WINDOW_NS, drmtelem_sample, window_ns),
+	NUMBER(SAMPLE_WINDOW_BUSY_NS, drmtelem_sample, window_busy_ns),
+	NUMBER(SAMPLE_BUSY_NS, drmtelem_sample, busy_ns),
+	NUMBER(SAMPLE_BUSY_CYCLES, drmtelem_sample, busy_cycles),
+	NUMBER(SAMPLE_FREQ_HZ, drmtelem_sample, freq_hz),
+	NUMBER(SAMPLE_FREQ_LIMIT_HZ, drmtelem_sample, freq_limit_hz),
+	NUMBER(SAMPLE_BUSY_SOURCE, drmtelem_sample, busy_source),
+	NUMBER(SAMPLE_SUSPENDED_NS, drmtelem_sample, suspended_ns),
+	NUMBER(SAMPLE_UNSEEN_NS, drmtelem_sample, unseen_ns),
+	NUMBER(SAMPLE_RESETS, drmtelem_sample, resets),
+	{}
+};
+
+const struct dt_number dt_engine_numbers[] = {
+	NUMBER(ENGINE_CAPACITY, dt_part, capacity),
+	NUMBER(ENGINE_WINDOW_BUSY_NS, dt_part, window_busy_ns),
+	NUMBER(ENGINE_BUSY_NS, dt_part, busy_ns),
+	{}
+};
+
+const struct dt_number dt_region_numbers[] = {
+	NUMBER(REGION_USED_BYTES, dt_part, used_bytes),
+	NUMBER(REGION_TOTAL_BYTES, dt_part, total_bytes),
+	{}
+};
+
+static uint64_t get(const void *holder, const struct dt_number *number, unsigned int key)
+{
+	for (; holder && number->key; number++)
+		if (number->key == key)
+			return ((const uint64_t *)holder)[number->offset / sizeof(uint64_t)];
+	return DRMTELEM_UNKNOWN;
+}
+
+static const struct dt_part *part_at(const struct dt_parts *parts, size_t index)
+{
+	return index < parts->count ? &parts->at[index] : NULL;
+}
+
+uint64_t drmtelem_sample_get(const struct drmtelem_sample *sample, enum drmtelem_sample_key key)
+{
+	return get(sample, dt_sample_numbers, key);
+}
+
+double drmtelem_sample_load(const struct drmtelem_sample *sample)
+{
+	return sample->load_percent;
+}
+
+/* enum drmtelem_busy_source has the kernel's numbers, so a sample's needs no translation. */
+const char *drmtelem_busy_source_name(uint64_t source)
+{
+	static const char *const names[] = {
+		[DRMTELEM_BUSY_SOURCE_COUNTER] = "counter",
+		[DRMTELEM_BUSY_SOURCE_JOBS] = "jobs",
+		[DRMTELEM_BUSY_SOURCE_QUEUED] = "queued",
+		[DRMTELEM_BUSY_SOURCE_SAMPLED] = "sampled",
+	};
+
+	return source < sizeof(names) / sizeof(*names) ? names[source] : NULL;
+}
+
+const char *drmtelem_engine_name(const struct drmtelem_sample *sample, size_t index)
+{
+	return index < sample->engines.count ? sample->engines.at[index].name : NULL;
+}
+
+uint64_t drmtelem_engine_get(const struct drmtelem_sample *sample, size_t index,
+			     enum drmtelem_engine_key key)
+{
+	return get(part_at(&sample->engines, index), dt_engine_numbers, key);
+}
+
+const char *drmtelem_region_name(const struct drmtelem_sample *sample, size_t index)
+{
+	return index < sample->regions.count ? sample->regions.at[index].name : NULL;
+}
+
+uint64_t drmtelem_region_get(const struct drmtelem_sample *sample, size_t index,
+			     enum drmtelem_region_key key)
+{
+	return get(part_at(&sample->regions, index), dt_region_numbers, key);
+}
