@@ -49,8 +49,8 @@ void table_end_row(struct table *table)
 
 void table_render(struct table *table, struct buf *out)
 {
-	/* Spaces are owed until text follows them, so that no line ends in any. */
-	size_t column = 0, owed = 0, at = 0;
+	/* Spaces are held back until text follows them, so that no line ends in any. */
+	size_t column = 0, spaces = 0, at = 0;
 
 	while (out && at < table->cells.len) {
 		char mark = table->cells.data[at++];
@@ -60,22 +60,22 @@ void table_render(struct table *table, struct buf *out)
 		if (mark == MARK_END) {
 			buf_putc(out, '\n');
 			column = 0;
-			owed = 0;
+			spaces = 0;
 			continue;
 		}
 		len = strlen(text);
 		at += len + 1;
 		padding = table->widths[column++] - text_width(text, len);
 		if (mark == MARK_RIGHT) {
-			owed += padding;
+			spaces += padding;
 			padding = 0;
 		}
 		if (len) {
-			buf_spaces(out, owed);
+			buf_spaces(out, spaces);
 			buf_add(out, text, len);
-			owed = 0;
+			spaces = 0;
 		}
-		owed += padding + GAP;
+		spaces += padding + GAP;
 	}
 	table->cells.len = 0;
 }

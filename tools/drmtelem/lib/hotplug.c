@@ -14,32 +14,32 @@ static void announce(struct drmtelem_device *dev, enum drmtelem_event_type type)
 
 	if (!ctx->subscribed)
 		return;
-	if (!dev->news) {
-		dev->next_news = NULL;
-		if (ctx->news_head)
-			ctx->news_tail->next_news = dev;
+	if (!dev->pending) {
+		dev->next_pending = NULL;
+		if (ctx->pending_head)
+			ctx->pending_tail->next_pending = dev;
 		else
-			ctx->news_head = dev;
-		ctx->news_tail = dev;
+			ctx->pending_head = dev;
+		ctx->pending_tail = dev;
 	}
-	dev->news |= 1U << type;
+	dev->pending |= 1U << type;
 }
 
 /* Put the oldest piece of news in ctx->event, if there is one. */
 bool dt_hotplug_next(struct drmtelem *ctx)
 {
-	struct drmtelem_device *dev = ctx->news_head;
+	struct drmtelem_device *dev = ctx->pending_head;
 	enum drmtelem_event_type type = DRMTELEM_EVENT_REMOVED;
 
 	if (!dev)
 		return false;
-	if (dev->news & (1U << DRMTELEM_EVENT_ADDED))
+	if (dev->pending & (1U << DRMTELEM_EVENT_ADDED))
 		type = DRMTELEM_EVENT_ADDED;
-	else if (dev->news & (1U << DRMTELEM_EVENT_CHANGED))
+	else if (dev->pending & (1U << DRMTELEM_EVENT_CHANGED))
 		type = DRMTELEM_EVENT_CHANGED;
-	dev->news &= ~(1U << type);
-	if (!dev->news)
-		ctx->news_head = dev->next_news;
+	dev->pending &= ~(1U << type);
+	if (!dev->pending)
+		ctx->pending_head = dev->next_pending;
 	ctx->event = (struct drmtelem_event){ .type = type, .device = dev };
 	return true;
 }
@@ -68,8 +68,8 @@ int dt_hotplug_seen(struct drmtelem *ctx, const struct dt_device_info *info)
 		dt_device_free(dev);
 		return dt_fail_errno(ctx, -ENOMEM, "add a device");
 	}
-	dev->unheard = true;
-	ctx->any_unheard = ctx->wants_samples;
+	dev->needs_query = true;
+	ctx->any_needs_query = ctx->wants_samples;
 	announce(dev, DRMTELEM_EVENT_ADDED);
 	return 0;
 }

@@ -19,12 +19,12 @@ struct drmtelem_device {
 	uint64_t value[DT_DEVICE_KEYS];
 	void *data;
 
-	struct drmtelem_sample asked;	/* by drmtelem_query_load(), if its timestamp is set */
+	struct drmtelem_sample previous;	/* by drmtelem_query_load(), if its timestamp is set */
 
-	unsigned int news;		/* a bit for each type of event not yet reported */
-	struct drmtelem_device *next_news;
+	unsigned int pending;		/* a bit for each type of event not yet reported */
+	struct drmtelem_device *next_pending;
 	bool muted;
-	bool unheard;			/* a sample may be owed that no message will bring */
+	bool needs_query;			/* a sample may be owed that no message will bring */
 	bool sampled;			/* the rest is of the last sample reported */
 	bool suspended;
 	uint64_t seq, timestamp_ns;
@@ -53,9 +53,9 @@ struct drmtelem {
 	uint16_t joined_id;		/* the family whose groups the socket is in */
 	bool overrun;			/* catch up once the socket is drained */
 	bool stale;			/* catch up now */
-	bool any_unheard;
+	bool any_needs_query;
 	bool refilter;			/* the set of muted devices has changed */
-	struct drmtelem_device *news_head, *news_tail;
+	struct drmtelem_device *pending_head, *pending_tail;
 	struct drmtelem_event event;
 
 	char error[256];

@@ -24,8 +24,8 @@ void drmtelem_device_mute(struct drmtelem_device *dev, int muted)
 		return;
 	dev->muted = muted;
 	dev->sampled = false;
-	dev->unheard = true;
-	dev->ctx->any_unheard = dev->ctx->wants_samples;
+	dev->needs_query = true;
+	dev->ctx->any_needs_query = dev->ctx->wants_samples;
 	dev->ctx->refilter = dev->ctx->wants_samples;
 }
 

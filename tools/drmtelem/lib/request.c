@@ -201,9 +201,9 @@ int drmtelem_query_load(struct drmtelem_device *dev, double *percent)
 
 	if (err)
 		return err;
-	if (dev->asked.timestamp_ns && now->timestamp_ns > dev->asked.timestamp_ns)
-		dt_sample_span(now, &dev->asked);
+	if (dev->previous.timestamp_ns && now->timestamp_ns > dev->previous.timestamp_ns)
+		dt_sample_span(now, &dev->previous);
 	*percent = now->load_percent;
-	dt_sample_swap(&dev->asked, now);
+	dt_sample_swap(&dev->previous, now);
 	return 0;
 }

@@ -49,8 +49,8 @@ static int catch_up(struct drmtelem *ctx)
 		return err;
 
 	for (size_t i = 0; i < ctx->devices.count; i++)
-		ctx->devices.at[i]->unheard = true;
-	ctx->any_unheard = ctx->wants_samples;
+		ctx->devices.at[i]->needs_query = true;
+	ctx->any_needs_query = ctx->wants_samples;
 	return 0;
 }
 
@@ -105,7 +105,7 @@ static void take_sample(struct drmtelem *ctx, uint32_t id, bool queried)
 			lost = seq - dev->seq - !sleep_so_far;
 	}
 	dev->sampled = true;
-	dev->unheard = false;
+	dev->needs_query = false;
 	dev->seq = seq;
 	dev->timestamp_ns = timestamp_ns;
 	dev->suspended = sample->suspended;
@@ -118,16 +118,16 @@ static void take_sample(struct drmtelem *ctx, uint32_t id, bool queried)
 }
 
 /* A sleeping device sends nothing, so ask one that has not been heard from. */
-static int ask_unheard(struct drmtelem *ctx)
+static int query_next_device(struct drmtelem *ctx)
 {
 	for (size_t i = 0; i < ctx->devices.count; i++) {
 		struct drmtelem_device *dev = ctx->devices.at[i];
 		const struct drmtelem_sample *sample;
 		int err;
 
-		if (!dev->unheard || dev->muted)
+		if (!dev->needs_query || dev->muted)
 			continue;
-		dev->unheard = false;
+		dev->needs_query = false;
 		err = drmtelem_query(dev, &sample);
 		if (err)
 			return err == -ENODEV ? 0 : err;
@@ -135,7 +135,7 @@ static int ask_unheard(struct drmtelem *ctx)
 		take_sample(ctx, ctx->requests.msg.sample_id, true);
 		return 0;
 	}
-	ctx->any_unheard = false;
+	ctx->any_needs_query = false;
 	return 0;
 }
 
@@ -192,7 +192,7 @@ static int take_message(struct drmtelem *ctx)
 /* Do one piece of work, which may or may not make an event. */
 static int step(struct drmtelem *ctx, bool block)
 {
-	bool behind = ctx->overrun || ctx->any_unheard;
+	bool behind = ctx->overrun || ctx->any_needs_query;
 	int err;
 
 	if (ctx->stale) {
@@ -219,7 +219,7 @@ static int step(struct drmtelem *ctx, bool block)
 		return 0;
 	}
 	if (err == -EAGAIN && behind)
-		err = ask_unheard(ctx);
+		err = query_next_device(ctx);
 	else if (err == -EAGAIN || err == -EINTR)
 		return err;
 	else if (err)

@@ -14,7 +14,7 @@
 
 struct link {
 	struct drmtelem_device *handle;	/* NULL while unplugged */
-	bool heard;			/* its first window has come */
+	bool had_window;			/* its first window has come */
 	bool has_base;
 	struct drmtelem_sample base;		/* where its next interval starts */
 };
@@ -70,7 +70,7 @@ static struct device *adopt(struct live *live, struct drmtelem_device *handle)
 	}
 	link = dev->link;
 	link->handle = handle;
-	link->heard = false;
+	link->had_window = false;
 	link->has_base = false;
 	drmtelem_device_set_data(handle, dev);
 	read_device(dev, handle);
@@ -202,8 +202,8 @@ static int translate(struct live *live, const struct drmtelem_event *from, struc
 	switch (type) {
 	case DRMTELEM_EVENT_SAMPLE:
 		read_sample(&live->sample, drmtelem_event_sample(from));
-		first = !link->heard;
-		link->heard = true;
+		first = !link->had_window;
+		link->had_window = true;
 		if (first && source_is_stale(&live->source, dev, &live->sample))
 			return 0;
 		return sample_event(live, dev, event);
