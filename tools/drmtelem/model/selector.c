@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: MIT
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
@@ -46,10 +48,47 @@ static bool path_matches(const char *path, const struct device *dev)
 						    minor(node.st_rdev) == dev->render_minor);
 }
 
+/* Whether @term is the formatted text, in either case. by-path's endings may follow it. */
+static bool PRINTF(2, 3) spells(const char *term, const char *fmt, ...)
+{
+	char text[80];
+	va_list args;
+	int len;
+
+	va_start(args, fmt);
+	len = vsnprintf(text, sizeof(text), fmt, args);
+	va_end(args);
+	return !strncasecmp(term, text, len) &&
+	       (!term[len] || !strcmp(term + len, "-card") || !strcmp(term + len, "-render"));
+}
+
+/* Other tools' forms of a PCI address. They leave the domain out only if it is 0. */
+static bool names_pci_address(const char *term, const char *bus_id)
+{
+	bool prefixed = !strncasecmp(term, "pci:", 4) || !strncasecmp(term, "pci-", 4);
+	unsigned int n[4];	/* domain, bus, device, function */
+	char *end;
+
+	for (size_t i = 0; i < ARRAY_SIZE(n); i++, bus_id = end + 1) {
+		n[i] = strtoul(bus_id, &end, 16);
+		if (end == bus_id || *end != "::."[i])
+			return false;
+	}
+	term += prefixed ? 4 : 0;
+	/* Xorg's numbers are decimal. Only its form has a colon before the function. */
+	return spells(term, "%04x:%02x:%02x.%x", n[0], n[1], n[2], n[3]) ||
+	       spells(term, "%08x:%02x:%02x.%x", n[0], n[1], n[2], n[3]) ||
+	       spells(term, "%04x_%02x_%02x_%x", n[0], n[1], n[2], n[3]) ||
+	       (!n[0] && spells(term, "%02x:%02x.%x", n[1], n[2], n[3])) ||
+	       (prefixed && spells(term, "%u@%u:%u:%u", n[1], n[0], n[2], n[3])) ||
+	       (prefixed && !n[0] && spells(term, "%u:%u:%u", n[1], n[2], n[3]));
+}
+
 static bool term_matches(const char *term, const struct device *dev)
 {
-	return names_any_node(term, dev) || (dev->bus_id && !strcmp(term, dev->bus_id)) ||
-	       (dev->driver && !strcmp(term, dev->driver)) ||
+	return names_any_node(term, dev) || (dev->driver && !strcmp(term, dev->driver)) ||
+	       (dev->bus_id && (!strcmp(term, dev->bus_id) ||
+				names_pci_address(term, dev->bus_id))) ||
 	       (strchr(term, '/') && path_matches(term, dev));
 }
 
