@@ -37,10 +37,11 @@ tests:
 
   - interval: 1m
     input_series:
-      - {series: 'drm_memory_used_bytes{instance="h",bus_id="a",region="vram"}', values: 97x10}
-      - {series: 'drm_memory_size_bytes{instance="h",bus_id="a",region="vram"}', values: 100x10}
-      - {series: 'drm_memory_used_bytes{instance="h",bus_id="a",region="gtt"}', values: 97x10}
-      - {series: 'drm_memory_size_bytes{instance="h",bus_id="a",region="gtt"}', values: 200x10}
+      # A discrete card, whose vram is only a little over the limit for a small one
+      - {series: 'drm_memory_used_bytes{instance="h",bus_id="a",region="vram"}', values: 3051356160x10}
+      - {series: 'drm_memory_size_bytes{instance="h",bus_id="a",region="vram"}', values: 3145728000x10}
+      - {series: 'drm_memory_used_bytes{instance="h",bus_id="a",region="gtt"}', values: 335544320x10}
+      - {series: 'drm_memory_size_bytes{instance="h",bus_id="a",region="gtt"}', values: 33554432000x10}
       - {series: 'drm_memory_used_bytes{instance="h",bus_id="a",region="memory"}', values: 97x10}
     alert_rule_test:
       - {alertname: GpuMemoryNearlyFull, eval_time: 4m}
@@ -49,6 +50,52 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, instance: h, bus_id: a, region: vram}
             exp_annotations: {summary: vram of a on h is 97% full}
+
+  - name: regions that are meant to fill raise no alert
+    interval: 1m
+    input_series:
+      - {series: 'drm_memory_used_bytes{instance="h",bus_id="apu",region="vram"}', values: 530579456x10}
+      - {series: 'drm_memory_size_bytes{instance="h",bus_id="apu",region="vram"}', values: 536870912x10}
+      - {series: 'drm_memory_used_bytes{instance="h",bus_id="apu",region="gtt"}', values: 2516582400x10}
+      - {series: 'drm_memory_size_bytes{instance="h",bus_id="apu",region="gtt"}', values: 8388608000x10}
+      - {series: 'drm_memory_used_bytes{instance="h",bus_id="apu2g",region="vram"}', values: 2147483648x10}
+      - {series: 'drm_memory_size_bytes{instance="h",bus_id="apu2g",region="vram"}', values: 2147483648x10}
+      - {series: 'drm_memory_used_bytes{instance="h",bus_id="apu2g",region="gtt"}', values: 2516582400x10}
+      - {series: 'drm_memory_size_bytes{instance="h",bus_id="apu2g",region="gtt"}', values: 8388608000x10}
+      - {series: 'drm_memory_used_bytes{instance="h",bus_id="xe",region="stolen"}', values: 67108864x10}
+      - {series: 'drm_memory_size_bytes{instance="h",bus_id="xe",region="stolen"}', values: 67108864x10}
+      - {series: 'drm_memory_used_bytes{instance="h",bus_id="qxl",region="surface"}', values: 67108864x10}
+      - {series: 'drm_memory_size_bytes{instance="h",bus_id="qxl",region="surface"}', values: 67108864x10}
+      - {series: 'drm_memory_used_bytes{instance="h",bus_id="vmwgfx",region="vram"}', values: 16777216x10}
+      - {series: 'drm_memory_size_bytes{instance="h",bus_id="vmwgfx",region="vram"}', values: 16777216x10}
+      - {series: 'drm_memory_used_bytes{instance="h",bus_id="vmwgfx",region="mob"}', values: 104857600x10}
+      - {series: 'drm_memory_size_bytes{instance="h",bus_id="vmwgfx",region="mob"}', values: 1048576000x10}
+    alert_rule_test:
+      - {alertname: GpuMemoryNearlyFull, eval_time: 6m}
+
+  - name: a small vram raises the alert if its own device has nowhere else to go
+    interval: 1m
+    input_series:
+      - {series: 'drm_memory_used_bytes{instance="h",bus_id="apu",region="vram"}', values: 536870912x10}
+      - {series: 'drm_memory_size_bytes{instance="h",bus_id="apu",region="vram"}', values: 536870912x10}
+      - {series: 'drm_memory_used_bytes{instance="h",bus_id="apu",region="gtt"}', values: 8220835840x10}
+      - {series: 'drm_memory_size_bytes{instance="h",bus_id="apu",region="gtt"}', values: 8388608000x10}
+      - {series: 'drm_memory_used_bytes{instance="h",bus_id="qxl",region="vram"}', values: 67108864x10}
+      - {series: 'drm_memory_size_bytes{instance="h",bus_id="qxl",region="vram"}', values: 67108864x10}
+      - {series: 'drm_memory_used_bytes{instance="h",bus_id="qxl",region="surface"}', values: 0x10}
+      - {series: 'drm_memory_size_bytes{instance="h",bus_id="qxl",region="surface"}', values: 67108864x10}
+      - {series: 'drm_memory_used_bytes{instance="h",bus_id="other",region="gtt"}', values: 2516582400x10}
+      - {series: 'drm_memory_size_bytes{instance="h",bus_id="other",region="gtt"}', values: 8388608000x10}
+    alert_rule_test:
+      - alertname: GpuMemoryNearlyFull
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: h, bus_id: apu, region: vram}
+            exp_annotations: {summary: vram of apu on h is 100% full}
+          - exp_labels: {severity: warning, instance: h, bus_id: apu, region: gtt}
+            exp_annotations: {summary: gtt of apu on h is 98% full}
+          - exp_labels: {severity: warning, instance: h, bus_id: qxl, region: vram}
+            exp_annotations: {summary: vram of qxl on h is 100% full}
 
   - interval: 1m
     input_series:

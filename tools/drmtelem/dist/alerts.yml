@@ -3,8 +3,8 @@
 groups:
   - name: drmtelem
     rules:
-      # The device's load where it has one, else the busiest engine's, from 0 to 1.
-      # It is absent if the kernel could not see the work for over 1% of the time.
+      # The device's load, from 0 to 1, or its busiest engine's if it has no load of its own.
+      # It is absent if the device had work that the kernel cannot count for over 1% of the time.
       - record: device:drm_load:ratio_rate5m
         expr: >
           (rate(drm_busy_seconds_total[5m])
@@ -29,16 +29,23 @@ groups:
         annotations:
           summary: "{{ $labels.bus_id }} on {{ $labels.instance }} is busy, but held to {{ $value | humanize }}Hz"
 
+      # Some regions are meant to fill, after which the driver uses another: xe's stolen,
+      # qxl's surface, and the small vram of an APU or of vmwgfx. A vram of up to 2 GiB
+      # therefore counts only if the device has no system memory left to use instead.
       - alert: GpuMemoryNearlyFull
-        expr: drm_memory_used_bytes / drm_memory_size_bytes > 0.95
+        expr: >
+          drm_memory_used_bytes{region!~"stolen|surface"} / drm_memory_size_bytes > 0.95
+          unless (drm_memory_size_bytes{region="vram"} <= 2 * 1024 ^ 3
+                  and ignoring (region)
+                  drm_memory_used_bytes{region=~"gtt|gmr|mob"} / drm_memory_size_bytes <= 0.95)
         for: 5m
         labels:
           severity: warning
         annotations:
           summary: "{{ $labels.region }} of {{ $labels.bus_id }} on {{ $labels.instance }} is {{ $value | humanizePercentage }} full"
 
-      # By bus id, since a device may come back as another card. A host that is
-      # down is another alert's business.
+      # Devices are compared by bus id, since one may come back under another card name.
+      # This does not fire for a host that is down.
       - alert: GpuMissing
         expr: >
           (max without (card) (last_over_time(drm_device_info[1h]))
