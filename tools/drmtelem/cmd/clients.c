@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "cmd/commands.h"
+#include "format/event.h"
 #include "procs/clients.h"
 
 #define OPT_INTERVAL OPT_OWN
@@ -84,6 +85,15 @@ static void explain(const struct clients *clients, const struct source *src)
 	buf_free(&notes);
 }
 
+/* A device has engines and regions that no client is using, and fdinfo may name others. */
+static void hint(struct output *out, const struct clients *clients, struct source *src)
+{
+	for (size_t i = 0; i < clients->count; i++)
+		output_note(out, row_of(&clients->at[i]));
+	if (options.style.fields && !source_query_all(src))
+		output_hint(out, src);
+}
+
 static void measure(struct clients *clients, const struct source *src, uint64_t interval_ns)
 {
 	if (clients_scan(clients, src))
@@ -120,6 +130,7 @@ int cmd_clients(int argc, char **argv)
 	for (size_t i = 0; i < clients.count; i++)
 		output_row(&out, row_of(&clients.at[i]));
 	output_flush(&out);
+	hint(&out, &clients, src);
 	explain(&clients, src);
 
 	clients_free(&clients);

@@ -83,12 +83,13 @@ static void plan(struct watch *watch, const struct event *first)
 	struct device *dev;
 
 	watch->planned = true;
-	if (options.style.format == FORMAT_JSON)
+	if (options.style.format == FORMAT_JSON && !options.style.fields)
 		return;
 	for (size_t i = 0; (dev = source_device(watch->src, i)); i++)
 		if (source_query(watch->src, dev) > 0)
 			output_plan(&watch->out, row_of_sample(dev, &dev->answer));
 	output_plan(&watch->out, row_of_sample(first->device, first->sample));
+	output_hint(&watch->out, watch->src);
 	for (size_t i = 0; (dev = source_device(watch->src, i)); i++)
 		if (dev->answered)
 			output_measure(&watch->out, row_of_sample(dev, &dev->answer));

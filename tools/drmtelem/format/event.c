@@ -34,6 +34,17 @@ void output_event(struct output *out, const struct event *event)
 	}
 }
 
+void output_hint(struct output *out, const struct source *src)
+{
+	const struct device *dev;
+
+	for (size_t i = 0; (dev = source_device(src, i)); i++)
+		if (dev->answered)
+			output_note(out, row_of_sample(dev, &dev->answer));
+	if (out->noted)
+		paths_warn_missing(&out->wanted, out->known);
+}
+
 size_t output_answers(struct output *out, const struct source *src, const char *type)
 {
 	const struct device *dev;
@@ -51,5 +62,6 @@ size_t output_answers(struct output *out, const struct source *src, const char *
 		count += dev->answered;
 	}
 	output_flush(out);
+	output_hint(out, src);
 	return count;
 }

@@ -9,6 +9,12 @@
 /* A sample gets a row. Any other event gets a line if the format is JSON, or goes to stderr. */
 void output_event(struct output *out, const struct event *event);
 
+/*
+ * Warn if --fields names a part that is neither in a device's answer nor in a row
+ * that output_note() has had. With no answer and no such row, it says nothing.
+ */
+void output_hint(struct output *out, const struct source *src);
+
 /* Print a row of @type for each device that has answered. Returns their number. */
 size_t output_answers(struct output *out, const struct source *src, const char *type);
 

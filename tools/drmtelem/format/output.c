@@ -14,11 +14,23 @@ int output_init(struct output *out, const struct output_style *style, const stru
 	return paths_parse(&out->wanted, fields, style->fields, flags);
 }
 
-void output_plan(struct output *out, struct row row)
+static void add_names(struct dt_parts parts[HOLDERS], const struct row *row)
 {
 	for (enum holder group = IN_FREQUENCY; group < HOLDERS; group++)
-		for (size_t i = 0; i < row.parts[group].count; i++)
-			parts_need(&out->planned[group], row.parts[group].at[i].name, SIZE_MAX);
+		for (size_t i = 0; i < row->parts[group].count; i++)
+			parts_need(&parts[group], row->parts[group].at[i].name, SIZE_MAX);
+}
+
+void output_plan(struct output *out, struct row row)
+{
+	add_names(out->planned, &row);
+}
+
+void output_note(struct output *out, struct row row)
+{
+	if (out->style.fields)
+		add_names(out->known, &row);
+	out->noted = true;
 }
 
 static enum align alignment(const struct path *path)
@@ -128,8 +140,10 @@ void output_free(struct output *out)
 {
 	free(out->wanted.at);
 	free(out->columns.at);
-	for (enum holder group = IN_FREQUENCY; group < HOLDERS; group++)
+	for (enum holder group = IN_FREQUENCY; group < HOLDERS; group++) {
 		free(out->planned[group].at);
+		free(out->known[group].at);
+	}
 	table_free(&out->table);
 	buf_free(&out->text);
 }

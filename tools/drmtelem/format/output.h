@@ -20,7 +20,8 @@ struct output {
 	struct paths wanted;
 	struct paths columns;		/* of a table or CSV: @wanted, with each part named */
 	struct dt_parts planned[HOLDERS];
-	bool started;
+	struct dt_parts known[HOLDERS];	/* from output_note() */
+	bool started, noted;
 	struct table table;
 	struct buf text;
 };
@@ -37,6 +38,9 @@ int output_init(struct output *out, const struct output_style *style, const stru
  * device's row here, and all of its engines and regions will get columns.
  */
 void output_plan(struct output *out, struct row row);
+
+/* Remember that the parts of @row exist, for output_hint(). It adds no columns. */
+void output_note(struct output *out, struct row row);
 
 /* For rows that are flushed one by one: make the columns wide enough for this one. */
 void output_measure(struct output *out, struct row row);

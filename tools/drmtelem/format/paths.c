@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "format/paths.h"
 
+#define NAMES_SHOWN 32
+
 /* Unless it is there already. */
 static void add(struct paths *paths, struct path path, const char *part)
 {
@@ -124,6 +126,37 @@ void paths_expand(struct paths *columns, const struct paths *wanted,
 			for (const struct path *p = path; p < end && expands_with(p, path); p++)
 				add(columns, *p, each->at[i].name);
 	}
+}
+
+void parts_print_names(struct buf *buf, const struct dt_parts *parts)
+{
+	for (size_t i = 0; i < parts->count && i < NAMES_SHOWN; i++)
+		buf_printf(buf, "%s%s", i ? ", " : "", parts->at[i].name);
+	if (parts->count > NAMES_SHOWN)
+		buf_printf(buf, " and %zu more", parts->count - NAMES_SHOWN);
+	buf_puts(buf, parts->count ? "" : "none");
+}
+
+void paths_warn_missing(const struct paths *wanted, const struct dt_parts parts[HOLDERS])
+{
+	struct buf text = {};
+
+	for (size_t i = 0; i < wanted->count; i++) {
+		const struct path *path = &wanted->at[i], *first = wanted->at;
+		enum holder group = path->field->holder;
+
+		while (first->field->holder != group || strcmp(first->part, path->part) != 0)
+			first++;
+		if (first != path || !*path->part || dt_parts_find(&parts[group], path->part))
+			continue;
+		buf_printf(&text, "%s%s.%s (%s found: ", text.len ? " or " : "",
+			   group_names[group], path->part, group_names[group]);
+		parts_print_names(&text, &parts[group]);
+		buf_putc(&text, ')');
+	}
+	if (text.len)
+		warning("--fields: no selected device has %s", buf_str(&text));
+	buf_free(&text);
 }
 
 void path_print(struct buf *buf, const struct path *path, enum format format)

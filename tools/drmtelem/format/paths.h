@@ -28,6 +28,12 @@ int paths_parse(struct paths *paths, const struct field *fields, const char *lis
 void paths_expand(struct paths *columns, const struct paths *wanted,
 		  const struct dt_parts parts[HOLDERS]);
 
+/* Warn, in one line, of the parts that @wanted names and @parts lacks. */
+void paths_warn_missing(const struct paths *wanted, const struct dt_parts parts[HOLDERS]);
+
+/* For a message: add "vram, gtt" or "none". */
+void parts_print_names(struct buf *buf, const struct dt_parts *parts);
+
 /* Add the path's name, as a cell of a table or of CSV. */
 void path_print(struct buf *buf, const struct path *path, enum format format);
 

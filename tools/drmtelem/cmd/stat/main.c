@@ -132,17 +132,21 @@ static struct summary *partner(const struct device *dev, struct source *from, st
 	return NULL;
 }
 
+/* A warning would spoil JSON or CSV on stderr. */
+static bool may_warn(const struct request *request)
+{
+	return request->output || options.style.format == FORMAT_TABLE;
+}
+
 static void finish_summaries(const struct request *request, struct source *src)
 {
-	/* A warning would spoil JSON or CSV on stderr. */
-	bool may_warn = request->output || options.style.format == FORMAT_TABLE;
 	struct device *dev;
 
 	for (size_t i = 0; src && (dev = source_device(src, i)); i++) {
 		struct summary *summary = summary_of(dev);
 		struct buf time = {};
 
-		if (!summary_finish(summary) || !may_warn)
+		if (!summary_finish(summary) || !may_warn(request))
 			continue;
 		text_duration(&time, summary->load_unknown_ns);
 		warning("%s: its load was unknown for %s, so its load and work are left out",
@@ -213,6 +217,8 @@ int cmd_stat(int argc, char **argv)
 	finish_summaries(&request, first);
 	finish_summaries(&request, second);
 	fill_report(&request, first, second);
+	if (may_warn(&request))
+		paths_warn_missing(&request.out.wanted, request.out.known);
 	if (deliver(&request, &request.out.text) && !status)
 		status = EXIT_FAILURE;
 	source_close(first, summary_free);

@@ -94,9 +94,10 @@ static void add_parts(struct row rows[2], int side, enum holder group, const str
 }
 
 /* These rows own their parts: end them with free_rows(). */
-static void make_rows(struct row rows[2], const struct pair *pair, bool compare,
-		      const struct paths *wanted)
+static void make_rows(struct row rows[2], const struct pair *pair, bool compare, struct output *out)
 {
+	const struct paths *wanted = &out->wanted;
+
 	rows[0] = (struct row){
 		.type = compare ? "comparison" : "stat",
 		.device = (pair->of[0] ?: pair->of[1])->dev,
@@ -111,6 +112,7 @@ static void make_rows(struct row rows[2], const struct pair *pair, bool compare,
 		add_parts(rows, side, IN_ENGINE, &pair->of[side]->engines);
 		add_parts(rows, side, IN_REGION, &pair->of[side]->regions);
 	}
+	output_note(out, rows[0]);
 	/* A part that --fields names is in every row, even if it is unknown. */
 	for (size_t i = 0; i < wanted->count; i++)
 		if (*wanted->at[i].part)
@@ -216,12 +218,12 @@ void report_print(struct output *out, const struct pair *pairs, size_t count,
 	struct row rows[2];
 
 	for (size_t i = 0; out->style.fields && i < count; i++) {
-		make_rows(rows, &pairs[i], inputs, &out->wanted);
+		make_rows(rows, &pairs[i], inputs, out);
 		output_plan(out, rows[0]);
 		free_rows(rows);
 	}
 	for (size_t i = 0; i < count; i++) {
-		make_rows(rows, &pairs[i], inputs, &out->wanted);
+		make_rows(rows, &pairs[i], inputs, out);
 		if (out->style.fields || out->style.format == FORMAT_JSON)
 			output_row(out, rows[0]);
 		else

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
 #include <math.h>
 
-#include "base/buf.h"
 #include "base/error.h"
 #include "base/units.h"
 #include "cmd/wait/condition.h"
+#include "format/paths.h"
 
 int condition_parse_memory(struct condition *condition, const char *text)
 {
@@ -12,6 +12,7 @@ int condition_parse_memory(struct condition *condition, const char *text)
 
 	if (!len || len >= DT_NAME_SIZE || !text[len])
 		return -1;
+	condition->text = text;
 	memcpy(condition->region, text, len);
 	condition->region[len] = '\0';
 	text += len + 1;
@@ -31,10 +32,8 @@ static int fail_no_region(const char *name, const struct device *dev,
 {
 	struct buf names = {};
 
-	for (size_t i = 0; i < sample->regions.count; i++)
-		buf_printf(&names, "%s%s", i ? ", " : "", sample->regions.at[i].name);
-	fail("%s has no region '%s' (it has %s)", dev->name, name,
-	     names.len ? buf_str(&names) : "none");
+	parts_print_names(&names, &sample->regions);
+	fail("%s has no region '%s' (it has %s)", dev->name, name, buf_str(&names));
 	buf_free(&names);
 	return -1;
 }
@@ -54,6 +53,21 @@ int condition_check(const struct condition *condition, const struct device *dev,
 		return fail("%s does not know the size of '%s', so only --used-above %s=SIZE works",
 			    dev->name, region->name, region->name);
 	return 0;
+}
+
+int condition_check_size(const struct condition *condition, const struct device *dev)
+{
+	const struct dt_part *region = dt_parts_find(&dev->answer.regions, condition->region);
+	struct buf size = {};
+
+	if (!region || !isnan(condition->percent) || condition->bytes < region->total_bytes)
+		return 0;
+	text_bytes(&size, region->total_bytes);
+	fail("%s has only %s (%ju bytes) of %s, so %s %s cannot hold on it", dev->name,
+	     buf_str(&size), (uintmax_t)region->total_bytes, region->name,
+	     condition->kind == FREE_ABOVE ? "--free-above" : "--used-above", condition->text);
+	buf_free(&size);
+	return -1;
 }
 
 static bool memory_holds(const struct condition *condition, const struct dt_part *region)

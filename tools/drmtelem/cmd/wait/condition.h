@@ -18,6 +18,7 @@ struct condition {
 	char region[DT_NAME_SIZE];		/* empty unless it is about memory */
 	double percent;			/* NaN if @bytes is the threshold */
 	uint64_t bytes;
+	const char *text;		/* REGION=SIZE, as the user wrote it */
 };
 
 /* What is known of a device at present. */
@@ -33,6 +34,9 @@ int condition_parse_memory(struct condition *condition, const char *text);
 /* fail(), saying what @dev lacks, unless it reports all that @condition needs. */
 int condition_check(const struct condition *condition, const struct device *dev,
 		    const struct drmtelem_sample *sample);
+
+/* fail() if the region, as in @dev->answer, is too small for @condition ever to hold. */
+int condition_check_size(const struct condition *condition, const struct device *dev);
 
 bool condition_holds(const struct condition *condition, const struct facts *facts);
 

@@ -64,6 +64,7 @@ struct candidate {
 	struct dt_meter meter;
 	struct facts facts;
 	bool able;		/* it has reported all that the conditions need */
+	bool warned;		/* by warn_of_sizes() */
 	uint64_t met_at;	/* when they will have held for long enough, or NEVER */
 	uint64_t ask_at;	/* when to ask it, as it sends nothing while asleep */
 };
@@ -187,12 +188,17 @@ static void enter(struct wait *wait, struct device *dev)
 	ask(wait, dev);
 }
 
+static bool is_able(const struct device *dev)
+{
+	return dev->present && ((const struct candidate *)dev->priv)->able;
+}
+
 static bool any_able(const struct wait *wait)
 {
 	const struct device *dev;
 
 	for (size_t i = 0; (dev = source_device(wait->src, i)); i++)
-		if (dev->present && ((const struct candidate *)dev->priv)->able)
+		if (is_able(dev))
 			return true;
 	return false;
 }
@@ -213,6 +219,35 @@ static void insist_on_able(const struct wait *wait)
 	c = unable->priv;
 	check_conditions(wait, unable, &c->meter.reading);
 	die("no selected device can report this: %s; see 'drmtelem list'", failure());
+}
+
+static bool too_small(const struct wait *wait, const struct device *dev)
+{
+	for (size_t i = 0; i < wait->n_conditions; i++)
+		if (condition_check_size(&wait->conditions[i], dev))
+			return true;
+	return false;
+}
+
+/*
+ * Warn, once for each device, if the sizes of regions keep the wait from ending. That
+ * is no reason to stop: a region may grow, or a larger device may be plugged in.
+ */
+static void warn_of_sizes(const struct wait *wait)
+{
+	const struct device *dev;
+
+	for (size_t i = 0; !wait->all && (dev = source_device(wait->src, i)); i++)
+		if (is_able(dev) && !too_small(wait, dev))
+			return;
+	for (size_t i = 0; (dev = source_device(wait->src, i)); i++) {
+		struct candidate *c = dev->priv;
+
+		if (is_able(dev) && !c->warned && too_small(wait, dev)) {
+			warning("%s; waiting anyway", failure());
+			c->warned = true;
+		}
+	}
 }
 
 /*
@@ -265,6 +300,8 @@ static void take_event(struct wait *wait, const struct event *event)
 		/* Unplugged, or unseen for some windows: --for starts again. */
 		c->met_at = NEVER;
 	}
+	if (event->type != EVENT_SAMPLE)
+		warn_of_sizes(wait);
 }
 
 /*
@@ -281,7 +318,7 @@ static uint64_t review(struct wait *wait, struct buf *names)
 	for (size_t i = 0; (dev = source_device(wait->src, i)); i++) {
 		const struct candidate *c = dev->priv;
 
-		if (!dev->present || !c->able)
+		if (!is_able(dev))
 			continue;
 		if (c->ask_at <= now) {
 			ask(wait, dev);
@@ -309,6 +346,7 @@ static bool run(struct wait *wait, struct buf *names)
 	for (size_t i = 0; (dev = source_device(wait->src, i)); i++)
 		enter(wait, dev);
 	insist_on_able(wait);
+	warn_of_sizes(wait);
 
 	while ((next = review(wait, names))) {
 		enum source_status status;
