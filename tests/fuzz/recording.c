@@ -124,7 +124,7 @@ int fuzz_one(const uint8_t *data, size_t size)
 	if (!strstr(buf_str(&once.text), "\xef\xbf\xbd")) {
 		bool whole = replay(once.text.data, once.text.len, &twice, false);
 
-		assert(whole);
+		assert(whole == !!strstr(buf_str(&once.text), "{\"type\":\"sample\""));
 		assert(!strcmp(buf_str(&once.text), buf_str(&twice.text)));
 		output_free(&twice);
 	}

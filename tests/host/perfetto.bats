@@ -106,7 +106,7 @@ track() {
 	echo old >old
 	echo 'a,b' >csv
 	refuses 2 'the recording itself' perfetto --input run.jsonl -o ./run.jsonl
-	refuses 1 CSV perfetto --input csv -o old
+	refuses 1 "starts with 'a,b'" perfetto --input csv -o old
 	refuses 1 'no samples' perfetto --input /dev/null -o old
 	refuses 1 CONFIG_DRM_TELEMETRY perfetto -o old
 	[[ $(<old) == old && $(<run.jsonl) == '{'* ]]

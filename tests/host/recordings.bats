@@ -17,6 +17,17 @@ reads_like() {
 	diff <(drmtelem stat --csv --input "$1" | sort) <(sort got)
 }
 
+# skips CLEAN PATTERN: the recording on stdin gives CLEAN's report, and one warning.
+skips() {
+	cat >run
+	drmtelem stat --csv --input run >got 2>said
+	cat said
+	diff <(drmtelem stat --csv --input "$1" | sort) <(sort got)
+	# shellcheck disable=SC2053
+	[[ $(wc -l <said) == 1 &&
+		$(<said) == 'drmtelem: run: warning: skipped stray or damaged text in '$2 ]]
+}
+
 @test "a recording of format version 1 opens whole" {
 	run -0 drmtelem stat --json --input "$v1"
 	output+=$'\n'$(<"$v1")
@@ -73,73 +84,134 @@ reads_like() {
 		.second.load_mean_percent == .first.load_mean_percent)'
 }
 
-@test "a last line that is cut at any byte is left out, with a warning" {
-	windows '{busy: 10}' >whole
-	clean=$(drmtelem stat --input whole)
-	last=$(windows '{busy: 20, driver: "é\u0001", load_percent: 1.5, regions: {a: {b: null}}}')
+@test "the ^C that ends a recording made over ssh -t loses no window" {
+	{ sed 's/$/\r/' "$v1"; printf '^C\r\n'; } |
+		skips "$v1" "1 line, first '^C' (line $(($(wc -l <"$v1") + 1)): not a JSON object)"
+}
+
+@test "a sample that shares its line with a prompt or a ^C is read" {
+	sed '1s/^/[sudo] password for ann: /' "$v1" |
+		skips "$v1" "1 line, first '?sudo? password for ann: ' (line 1: not a JSON object)"
+	sed '2s/^/^C/; 3s/$/^C/; 4s/.*/{a} {"&}/' "$v1" | skips "$v1" "3 lines, first '^C' (line 2: *"
+	jq -Sc . "$v1" | sed 's/^/$ /' | skips "$v1" "$(wc -l <"$v1") lines, *"
+}
+
+@test "whole lines that lack the newline between them are all read" {
+	paste -sd '\0' "$v1" | reads_like "$v1"
+}
+
+@test "messages that 2>&1 mixed in are skipped, with one warning that counts them" {
+	sed -e '1i [sudo] password for ann:' -e '3a drmtelem: card0: lost 5 windows' \
+		-e '5a {"level":"info"}' -e '7a [1, 2]' "$v1" |
+		skips "$v1" "4 lines, first '?sudo? password for ann:' (line 1: not a JSON object)"
+}
+
+@test "the warning quotes at most 60 bytes, with control characters escaped" {
+	{ printf '\e[2J\r\xff%01000d\n' 0; cat "$v1"; } |
+		skips "$v1" "1 line, first '\\\\x1b?2J\\\\x0d\\\\xff$(printf %054d 0)' (line 1: *"
+}
+
+@test "a line that is cut at any byte costs only itself, even if more was appended to it" {
+	windows '{busy: 10}' '{busy: 30}' >whole
+	line=$(windows '{driver: "é\u0001", load_percent: 1.5, regions: {a: {b: null}}}')
 	export LC_ALL=C
-	for ((cut = 1; cut < ${#last}; cut++)); do
-		printf '%s\n%s' "$(<whole)" "${last:0:cut}" >run
-		[[ $(drmtelem stat --input run 2>&1) == \
-			"drmtelem: run:2: warning: the last line is cut short, and is left out"$'\n'"$clean" ]]
-	done
+	for ((cut = 1; cut < ${#line}; cut++)); do
+		printf '%s\n%s%s\n' "${line:cut}" "${line:0:cut}" "$(<whole)"
+		printf '%s\n' "${line:0:cut}"
+	done >cuts
+	for ((cut = 1; cut < ${#line}; cut++)); do
+		printf '%s\n' "$(<whole)"
+	done >clean
+	skips clean "$((3 * (${#line} - 1))) lines, *" <cuts
+	printf '%s\n%s' "$(<whole)" "${line:0:12}" |
+		skips whole "1 line, first '{\"type\":\"sam' (line 3: incomplete or invalid JSON)"
 }
 
-@test "the NULs that a power cut leaves at the end of a run are no damage" {
+@test "the NULs that a power cut leaves are no damage" {
 	head -n 9 "$v1" >whole
-	{ cat whole; head -c 4096 /dev/zero; } | reads_like whole
-	{ head -n 4 whole; head -c 4096 /dev/zero; tail -n +5 whole; } | reads_like whole
-	{ cat whole; printf '{"type":"sam'; head -c 1000000 /dev/zero; } >run
-	run -0 --separate-stderr drmtelem stat --input run
-	[[ $stderr == *'run:10: warning: the last line is cut short'* ]]
-	[[ $output == "$(drmtelem stat --input whole)" ]]
+	{ cat whole; head -c 5M /dev/zero; } | reads_like whole
+	{ head -c 4096 /dev/zero; cat whole; } | reads_like whole
+	{ head -n 4 whole; head -c 262000 /dev/zero; tail -n +5 whole; } | reads_like whole
+	{ head -n 4 whole; printf '{"ty\0\0pe'; head -c 1M /dev/zero; tail -n +5 whole; echo x; } |
+		skips whole "2 lines, first '{\"ty' (line 5: *"
 }
 
-@test "another format is named, with the way to a recording" {
-	printf 'type,device,seq\r\nsample,card0,1\r\n' >run
-	refuses 1 'run looks like CSV*watch --json' stat -i run
-	for encoding in UTF-16 UTF-16LE UTF-16BE; do
-		iconv -t "$encoding" "$v1" >run
-		refuses 1 'run is UTF-16*iconv' stat -i run
+@test "a damaged sample is skipped, and the warning gives the reason" {
+	damage() {
+		sed "2$1" three | skips two "1 line, first '*' (line 2: $2)"
+	}
+	windows '{busy: 10}' '{}' '{busy: 30}' >three
+	sed 2d three >two
+	damage 's/,/;/' 'incomplete or invalid JSON'
+	damage 's/"type"/"x"/' 'the line has no "type"'
+	damage 's/"sample"/7/' '"type" is 7, not a JSON string'
+	damage 's/"sample"/"sampel"/' '*its "type" is not "sample"'
+	damage 's/"window_ns"/"x"/' 'the sample has no "window_ns"'
+	damage 's/"device"/"x"/' 'the line has no "device"'
+	damage 's/"sample"/"lost"/' 'the line has no "count"'
+	damage 's/false/"no"/; 2s/gpu.0/gpu.1/' '"suspended" is "no", not a JSON boolean'
+	damage 's/}$/,"busy_source":1}/' '"busy_source" is 1, not a JSON string'
+	damage 's/"regions":{}/"regions":{"a":1}/' '"a" in "regions" is not a JSON object'
+	damage 's/"regions":{}/"regions":{"":{}}/' 'the name "" in "regions" *'
+	for number in -1 1.5 '"7"' 1e30 99999999999999999999; do
+		damage "s/\"window_busy_ns\":0/\"window_busy_ns\":$number/" '*not a whole number*'
 	done
+}
+
+@test "a file with no sample is refused, quoting its start and describing a recording" {
+	starts() {
+		local said="run holds no samples; it starts with $1*watch --json*uncompressed UTF-8"
+
+		refuses 1 "$said" stat -i run
+		refuses 1 "$said" perfetto --input run -o trace
+	}
+	printf '\ntype,device,seq\r\nsample,card0,1\r\n' >run
+	starts "'type,device,seq'"
+	echo '[sudo] password for ann:' >run
+	starts "'?sudo? password for ann:'"
+	iconv -t UTF-16BE "$v1" >run
+	starts "'{'"
 	gzip <"$v1" >run
-	refuses 1 'run is compressed*zcat' stat -i run
+	starts "'?x1f?x8b?x08'"
 	jq . "$v1" >run
-	refuses 1 'run is indented JSON*jq -c' stat -i run
-	jq -sc . "$v1" >run
-	refuses 1 'run is a JSON array' stat -i run
-	echo 'TIME          DEVICE  STATE' >run
-	refuses 1 'run is a table' stat -i run
-	jq -c '{load_percent}' "$v1" >run
-	refuses 1 'run:1: *no --fields' stat -i run
+	starts "'{'"
+	grep -v '"sample"' "$v1" >run
+	starts "'{\"type\":\"lost\""
+	jq -c '{type, device, timestamp_ns}' "$v1" >run
+	starts '*(line 1: the sample has no "window_ns")'
+}
+
+@test "-d is blamed only if the file has samples, but none of that device" {
+	echo text >run
+	refuses 1 "run holds no samples; it starts with 'text'" stat -d card7 -i run
+	windows '{}' '{type: "added", device: "card7", bus_id: "gpu.7"}' >run
+	refuses 1 'run holds no samples that match -d' stat -d card7 -i run
+	refuses 1 "run: no device matches 'card8'" stat -d card8 -i run
 }
 
 @test "an empty file, a missing one and a directory are each named as such" {
 	: >run
-	refuses 1 'run holds no samples' stat -i run
+	refuses 1 'run holds no samples; it has no text' stat -i run
 	refuses 1 'cannot open absent: No such file' stat -i absent
 	refuses 1 'cannot read .: Is a directory' stat -i .
 }
 
-@test "other damage is refused with its line number" {
-	damage() {
-		windows '{}' '{}' '{}' | sed "2$1" >run
-		refuses 1 "run:2: $2" stat -i run
+@test "4 MiB of stray text in a row are skipped, and more is refused" {
+	stray() {
+		yes "$(printf %01023d 0)" | head -n "$1"
 	}
-	damage 's/,"busy_ns.*//' 'the line is cut short'
-	damage 's/,/;/' 'not JSON at byte 17'
-	damage 's/$/{}/' 'not JSON'
-	damage 's/}$/}\x00x/' 'not a JSON object'
-	damage 's/.*/[1]/' 'not a JSON object'
-	damage 's/"window_ns"/"x"/' 'the sample has no "window_ns"'
-	damage 's/"device"/"x"/' 'the line has no "device"'
-	damage 's/"sample"/"lost"/' 'the line has no "count"'
-	damage 's/false/"no"/' '"suspended" is "no", not a JSON boolean'
-	damage 's/}$/,"busy_source":1}/' '"busy_source" is 1, not a JSON string'
-	damage 's/"regions":{}/"regions":{"a":1}/' '"a" in "regions" is not a JSON object'
-	for number in -1 1.5 '"7"' 1e30 99999999999999999999; do
-		damage "s/\"busy_ns\":0/\"busy_ns\":$number/" '"busy_ns" is *not a whole number'
-	done
+	windows '{}' >one
+	cat one one >two
+	{ stray 4096; cat one; stray 4096; cat one; } | skips two '8192 lines, *'
+	{ cat one; stray 4097; cat one; } >run
+	refuses 1 'run:4099: more than 4 MiB of stray text' stat -i run
+	refuses 1 'more than 4 MiB*it has no text' stat -i /dev/zero
+	refuses 1 'more than 4 MiB*it starts with*uncompressed' stat -i /dev/urandom
+}
+
+@test "any amount of lines of a later release may come before the first sample" {
+	{ yes "{\"type\":\"newer\",\"a\":\"$(printf %01000d 0)\"}" | head -n 5000; cat "$v1"; } |
+		reads_like "$v1"
 }
 
 @test "a line may be 256 KiB long, and an endless one is refused at once" {
@@ -149,7 +221,6 @@ reads_like() {
 	printf '%s\n%262145s\n' "$line" "$line" >run
 	refuses 1 'run:2: the line is longer than 256 KiB' stat -i run
 	refuses 1 'longer than 256 KiB' stat -i - < <(yes '{' | tr -d '\n')
-	refuses 1 'longer than 256 KiB' stat -i /dev/zero
 }
 
 @test "nesting, devices and regions past their limits are refused" {
@@ -170,6 +241,8 @@ reads_like() {
 @test "long names, and too many regions over time, are refused at their line" {
 	windows '{driver: ("x" * 1024)}' '{driver: ("x" * 1025)}' >run
 	refuses 1 'run:2: "driver" is longer than 1024 bytes' stat -i run
+	windows '{engines: {("x" * 31): {}}}' '{engines: {("x" * 32): {}}}' >run
+	refuses 1 'run:2: the name * is not 1 to 31 bytes long' stat -i run
 	windows '(range(257) | {regions: {(tostring): {}}})' >run
 	refuses 1 'run:257: *more than 256 engines or regions' stat -i run
 }
@@ -188,15 +261,22 @@ reads_like() {
 		exec drmtelem "$@"
 	)
 	endless 'longer than 256 KiB' 't = s'
+	endless 'more than 4 MiB' 't = s RS'
 	endless 'nested more than 32' "t = s \"'a':\"; while (length(t) < 2e5) t = t t; t = t RS"
 	endless 'more than 1024 devices' "t = s \"'device':'\" i \"'}\" RS"
 	endless 'more than 256 engines' "t = s \"'device':'a','engines':{'\" i \"':{}}}\" RS"
 }
 
-@test "a sample whose type is misspelt is left out with one warning" {
-	windows '{}' '{type: "sampel"}' '{type: "sampel"}' >run
-	run -0 --separate-stderr drmtelem stat -i run --csv
-	[[ $output == *,windows,1$'\n'* && ${#stderr_lines[@]} == 1 && $stderr == *'run:2: warning: '*'"type"'* ]]
+@test "Ctrl-C before the first sample says so, and does not blame the input's format" {
+	mkfifo fifo
+	drmtelem stat -i - <fifo >report 2>said 3>&- &
+	exec {stream}>fifo
+	# More than a pipe and a buffer hold: once it is all written, the reader is at work.
+	yes '^C' | head -n 200000 >&"$stream"
+	kill -INT $!
+	wait $! && status=0 || status=$?
+	[[ $status == 1 && ! -s report ]]
+	[[ $(<said) == *"first '^C'"*'standard input: interrupted before the first sample' ]]
 }
 
 @test "Ctrl-C on a stream still gives the report of what was read" {

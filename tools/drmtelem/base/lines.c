@@ -19,7 +19,7 @@ int lines_open(struct lines *lines, const char *path)
 	};
 	if (lines->fd < 0)
 		return fail("cannot open %s: %s", lines->name, strerror(errno));
-	/* A line at the limit, its newline or the byte too many, and a NUL. */
+	/* Room for the longest line, one more byte to see whether it ends there, and a NUL. */
 	lines->data = xzalloc(LINE_LIMIT + 2);
 	return 0;
 }
@@ -31,14 +31,14 @@ void lines_close(struct lines *lines)
 	free(lines->data);
 }
 
-static int take(struct lines *lines, size_t len, bool has_newline)
+static int take(struct lines *lines, size_t len, bool has_terminator)
 {
 	lines->text = lines->data + lines->start;
-	lines->text[len] = '\0';
 	lines->len = len;
-	lines->too_long = len > LINE_LIMIT;
-	lines->start += len + has_newline;
-	lines->number++;
+	lines->start += len + has_terminator;
+	lines->number += !lines->after_nul;
+	lines->after_nul = !lines->text[len];
+	lines->text[len] = '\0';
 	return 1;
 }
 
@@ -49,11 +49,11 @@ int lines_next(struct lines *lines)
 	while (!stop_requested()) {
 		char *start = lines->data + lines->start;
 		size_t held = lines->end - lines->start;
-		char *newline = memchr(start + searched, '\n', held - searched);
+		size_t len = strchrnul(start + searched, '\n') - start;
 		ssize_t got;
 
-		if (newline)
-			return take(lines, newline - start, true);
+		if (len < held)
+			return take(lines, len, true);
 		if (lines->at_end || held > LINE_LIMIT)
 			return held ? take(lines, held, false) : 0;
 
@@ -66,6 +66,7 @@ int lines_next(struct lines *lines)
 			return fail("cannot read %s: %s", lines->name, strerror(errno));
 		lines->at_end = !got;
 		lines->end += got > 0 ? got : 0;
+		lines->data[lines->end] = '\0';
 	}
 	return 0;
 }

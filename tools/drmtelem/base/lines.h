@@ -11,21 +11,20 @@ struct lines {
 	const char *name;	/* for messages */
 	int fd;
 	char *data;
-	size_t start, end;
-	bool at_end;
+	size_t start, end;	/* of the bytes in @data that are not yet returned */
+	bool at_end, after_nul;
 
-	/* The last line: NUL-terminated, without its newline, but it may hold NULs. */
+	/* The line just read, NUL-terminated. A NUL ends a line too, but does not raise @number. */
 	char *text;
-	size_t len;
+	size_t len;		/* if above LINE_LIMIT, @text is only the start of the line */
 	unsigned long long number;
-	bool too_long;		/* @text is only its start */
 };
 
 /* @path must outlast @lines; "-" is stdin. Returns 0 or fail(). */
 int lines_open(struct lines *lines, const char *path);
 void lines_close(struct lines *lines);
 
-/* Returns 1 with a line, 0 at the end or on a stop, or fail(). */
+/* Returns 1 with a line, 0 at the end of the file or after stop_requested(), or fail(). */
 int lines_next(struct lines *lines);
 
 #endif

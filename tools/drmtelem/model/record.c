@@ -6,9 +6,10 @@
 #include "model/field.h"
 #include "model/record.h"
 
-#define WHOLE_LINES "; record with 'drmtelem watch --json' and no --fields"
+#define PARTS_LIMIT	256	/* engines of one device, and also its regions */
+#define NAME_LIMIT	1024	/* bytes in "device", "bus_id" or "driver" */
 
-/* NULL for an absent key and for null alike. */
+/* Returns NULL if the key is absent or its value is null. */
 static struct json_object *member(struct json_object *object, const char *key)
 {
 	return json_object_object_get(object, key);
@@ -23,7 +24,7 @@ static int read_number(struct json_object *object, const char *key, uint64_t *nu
 	if (!value)
 		return 0;
 	if (json_object_is_type(value, json_type_int) && json_object_get_int64(value) >= 0) {
-		/* json-c makes UINT64_MAX of all that is larger. */
+		/* json-c clamps a larger number to UINT64_MAX, which is UNKNOWN. */
 		*number = json_object_get_uint64(value);
 	} else if (json_object_is_type(value, json_type_double)) {
 		/* jq and JavaScript write large numbers as 1e+17. */
@@ -47,19 +48,20 @@ static int read_typed(struct json_object *object, const char *key, enum json_typ
 	return 0;
 }
 
-static int read_text(struct json_object *object, const char *key, char **text)
+static int read_name(struct record *record, struct json_object *line, const char *key, char **text)
 {
 	struct json_object *value;
 
-	if (read_typed(object, key, json_type_string, &value))
+	if (read_typed(line, key, json_type_string, &value))
 		return -1;
 	*text = (char *)json_object_get_string(value);
-	if (json_object_get_string_len(value) > TEXT_LIMIT)
-		return fail("\"%s\" is longer than %d bytes, which is the limit", key, TEXT_LIMIT);
+	record->past_limit = json_object_get_string_len(value) > NAME_LIMIT;
+	if (record->past_limit)
+		return fail("\"%s\" is longer than %d bytes, which is the limit", key, NAME_LIMIT);
 	return 0;
 }
 
-/* Fill in the numbers in the struct at @base, by the table that wrote them. */
+/* Fill in the struct at @base with each number that sample_fields lists for @holder. */
 static int read_numbers(struct json_object *object, enum holder holder, void *base)
 {
 	for (const struct field *field = sample_fields; field->name; field++)
@@ -70,7 +72,8 @@ static int read_numbers(struct json_object *object, enum holder holder, void *ba
 	return 0;
 }
 
-static int read_parts(struct json_object *line, enum holder holder, struct dt_parts *parts)
+static int read_parts(struct record *record, struct json_object *line, enum holder holder,
+		      struct dt_parts *parts)
 {
 	const char *name = group_names[holder];
 	struct json_object_iter part;
@@ -81,11 +84,13 @@ static int read_parts(struct json_object *line, enum holder holder, struct dt_pa
 		return -1;
 	if (!group)
 		return 0;
-	if (json_object_object_length(group) > PARTS_LIMIT)
+	record->past_limit = json_object_object_length(group) > PARTS_LIMIT;
+	if (record->past_limit)
 		return fail("more than %d %s, which is the limit", PARTS_LIMIT, name);
 	json_object_object_foreachC(group, part) {
-		if (!*part.key || strlen(part.key) >= DT_NAME_SIZE)
-			return fail("the name \"%.40s\" in \"%s\" is not 1 to %d characters long",
+		record->past_limit = strlen(part.key) >= DT_NAME_SIZE;
+		if (record->past_limit || !*part.key)
+			return fail("the name \"%.40s\" in \"%s\" is not 1 to %d bytes long",
 				    part.key, name, DT_NAME_SIZE - 1);
 		if (!json_object_is_type(part.val, json_type_object))
 			return fail("\"%s\" in \"%s\" is not a JSON object", part.key, name);
@@ -107,7 +112,7 @@ static uint64_t read_time(struct record *record, const char *text)
 	if (len <= prefix + 1 || len > prefix + sizeof(seconds) || text[len - 1] != 'Z')
 		return UNKNOWN;
 	if (memcmp(text, record->minute, prefix) != 0) {
-		/* The years that 64 bits of nanoseconds hold, with room to spare. */
+		/* Accept 1970 to 2500, which fit in 64 bits of nanoseconds. */
 		if (strptime(text, "%Y-%m-%dT%H:%M:", &tm) != text + prefix || tm.tm_year < 70 ||
 		    tm.tm_year > 600)
 			return UNKNOWN;
@@ -120,68 +125,63 @@ static uint64_t read_time(struct record *record, const char *text)
 	return record->minute_ns + ns;
 }
 
-/* A source that a later release added is unknown, as it is when the kernel sends it. */
-static int read_busy_source(struct json_object *line, struct drmtelem_sample *sample)
+/* A busy source that a later release added is unknown, as it is when the kernel sends it. */
+static uint64_t parse_busy_source(const char *text)
 {
 	const char *name;
-	char *text;
 
-	if (read_text(line, "busy_source", &text))
-		return -1;
-	sample->busy_source = UNKNOWN;
 	for (uint64_t source = 1; text && (name = drmtelem_busy_source_name(source)); source++)
 		if (!strcmp(name, text))
-			sample->busy_source = source;
-	return 0;
+			return source;
+	return UNKNOWN;
 }
 
 static int read_sample(struct record *record, struct json_object *line)
 {
 	struct drmtelem_sample *sample = &record->sample;
-	struct json_object *suspended;
+	struct json_object *busy_source, *suspended;
 
 	if (read_numbers(line, IN_DEVICE, &record->device) ||
-	    read_numbers(line, IN_BODY, sample) || read_busy_source(line, sample) ||
+	    read_numbers(line, IN_BODY, sample) ||
+	    read_typed(line, "busy_source", json_type_string, &busy_source) ||
 	    read_typed(line, "suspended", json_type_boolean, &suspended) ||
-	    read_parts(line, IN_ENGINE, &sample->engines) ||
-	    read_parts(line, IN_REGION, &sample->regions))
+	    read_parts(record, line, IN_ENGINE, &sample->engines) ||
+	    read_parts(record, line, IN_REGION, &sample->regions))
 		return -1;
 	if (sample->timestamp_ns == UNKNOWN || sample->window_ns == UNKNOWN)
-		return fail("the sample has no \"%s\"" WHOLE_LINES,
+		return fail("the sample has no \"%s\"",
 			    sample->window_ns == UNKNOWN ? "window_ns" : "timestamp_ns");
+	sample->busy_source = parse_busy_source(json_object_get_string(busy_source));
 	sample->suspended = json_object_get_boolean(suspended);
 	sample->time_ns = record->time_ns;
 	dt_sample_derive(sample);
 	return 1;
 }
 
-/* A later release may add types of line, but a sample in all but name is more likely damage. */
-static int skip(struct record *record, struct json_object *line)
-{
-	record->misspelt = member(line, "seq") && member(line, "window_ns");
-	return 0;
-}
-
 int record_read(struct record *record, struct json_object *line)
 {
 	struct device *dev = &record->device;
-	char *type;
+	struct json_object *type;
 
-	record->misspelt = false;
-	if (read_text(line, "type", &type))
+	if (read_typed(line, "type", json_type_string, &type))
 		return -1;
 	if (!type)
-		return fail("the line has no \"type\"" WHOLE_LINES);
-	for (record->type = EVENT_SAMPLE; strcmp(type, event_type_name(record->type)) != 0;
-	     record->type++)
-		if (record->type == EVENT_LOST)
-			return skip(record, line);
+		return fail("the line has no \"type\"");
+	for (record->type = EVENT_SAMPLE; record->type <= EVENT_LOST; record->type++)
+		if (!strcmp(json_object_get_string(type), event_type_name(record->type)))
+			break;
+	/* A later release may add types, but one with a sample's keys is more likely damage. */
+	if (record->type > EVENT_LOST && member(line, "seq") && member(line, "window_ns"))
+		return fail("it has the keys of a sample, but its \"type\" is not \"sample\"");
+	if (record->type > EVENT_LOST)
+		return 0;
 
-	if (read_text(line, "device", &dev->name) || read_text(line, "bus_id", &dev->bus_id) ||
-	    read_text(line, "driver", &dev->driver))
+	if (read_name(record, line, "device", &dev->name) ||
+	    read_name(record, line, "bus_id", &dev->bus_id) ||
+	    read_name(record, line, "driver", &dev->driver))
 		return -1;
 	if (!dev->name)
-		return fail("the line has no \"device\"" WHOLE_LINES);
+		return fail("the line has no \"device\"");
 	record->time_ns = read_time(record, json_object_get_string(member(line, "time")));
 
 	record->count = 0;

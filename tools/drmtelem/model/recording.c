@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
-/* The source that is a file of "watch --json", as people and power cuts leave it. */
+/* The source that reads the output of "watch --json", and skips any other text in it. */
 #include <search.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -12,16 +13,25 @@
 
 #define DEPTH_LIMIT	32
 #define DEVICE_LIMIT	1024
+#define STRAY_MIB	4
+#define QUOTE_LIMIT	60
+#define BLANKS		" \t\r"
 #define BOM		"\xef\xbb\xbf"
+#define EXPECTED	"a recording is the output of 'drmtelem watch --json' without --fields: " \
+			"uncompressed UTF-8, with lines like {\"type\":\"sample\",...}"
 
 struct recording {
 	struct source source;
 	struct lines lines;
+	const char *rest;		/* the part of the line that is still to be parsed */
 	struct json_tokener *tokener;
 	struct record record;
 	void *devices;			/* a tree, for tsearch() */
-	bool any_line, warned;
-	unsigned long long cut_line;	/* is incomplete, which only the last line may be */
+	bool any_sample, any_match;	/* of any device; of one that -d selects */
+	size_t stray_bytes;		/* read since the last valid object */
+	unsigned long long skipped_lines, last_skipped_line;
+	/* For messages: the first text, the first text that was skipped, and why it was. */
+	char start[QUOTE_LIMIT + 1], skipped[QUOTE_LIMIT + 1], reason[256];
 };
 
 static bool starts_with(const char *text, const char *start)
@@ -29,85 +39,18 @@ static bool starts_with(const char *text, const char *start)
 	return !strncmp(text, start, strlen(start));
 }
 
-/* What a file is instead, going by its first line; or NULL. */
-static const char *other_format(const char *text, size_t len)
+/* Move past @len bytes that are of no use, and note them for the warning. Returns 0. */
+static int skip(struct recording *rec, size_t len, const char *reason)
 {
-	if (starts_with(text, "\xff\xfe") || starts_with(text, "\xfe\xff") ||
-	    (len > 3 && (text[0] ? !text[1] && text[2] && !text[3] : text[1] && !text[2])))
-		return "is UTF-16; convert it with 'iconv -f UTF-16 -t UTF-8'";
-	if (starts_with(text, "\x1f\x8b"))
-		return "is compressed; pipe it through zcat into '--input -'";
-	if (*text == '[')
-		return "is a JSON array; make it one object a line with \"jq -c '.[]'\"";
-	if (!strcmp(text, "{"))
-		return "is indented JSON; make it one object a line with 'jq -c .'";
-	if (starts_with(text, "TIME ") || starts_with(text, "DEVICE "))
-		return "is a table; record with 'drmtelem watch --json'";
-	if (!strchr(text, '{') && strpbrk(text, ",;\t"))
-		return "looks like CSV; record with 'drmtelem watch --json'";
-	return NULL;
-}
-
-/* A power cut can leave NULs where the last blocks were not written. */
-static bool is_padding(char c)
-{
-	return c == ' ' || c == '\t' || c == '\r' || !c;
-}
-
-/* Returns 1 with an object, 0 if there is none to be had from this line, or fail(). */
-static int parse_line(struct recording *rec, struct json_object **object)
-{
-	struct lines *lines = &rec->lines;
-	enum json_tokener_error error;
-	char *text = lines->text;
-	size_t len = lines->len;
-	/* However many NULs follow the last line, they are not a line that is too long. */
-	bool too_long = lines->too_long && (text[len - 1] || !rec->any_line);
-	const char *other;
-
-	/* On any line, since files may have been joined, and the first may end in NULs. */
-	for (; rec->any_line && len && !*text; len--)
-		text++;
-	if (starts_with(text, BOM)) {
-		text += strlen(BOM);
-		len -= strlen(BOM);
+	if (!rec->skipped_lines) {
+		memcpy(rec->skipped, rec->rest, len < QUOTE_LIMIT ? len : QUOTE_LIMIT);
+		snprintf(rec->reason, sizeof(rec->reason), " (line %llu: %s)", rec->lines.number,
+			 reason);
 	}
-	while (len && is_padding(text[len - 1]))
-		text[--len] = '\0';
-	other = rec->any_line ? NULL : other_format(text, len);
-	if (other)
-		return fail("%s %s", lines->name, other);
-	if (too_long)
-		return fail("%s:%llu: the line is longer than %zu KiB, which is the limit",
-			    lines->name, lines->number, LINE_LIMIT / 1024);
-	if (!len)
-		return 0;
-	if (rec->cut_line)
-		return fail("%s:%llu: the line is cut short, but is not the last; delete it",
-			    lines->name, rec->cut_line);
-	rec->any_line = true;
-
-	json_tokener_reset(rec->tokener);
-	*object = json_tokener_parse_ex(rec->tokener, text, (int)len);
-	error = json_tokener_get_error(rec->tokener);
-	if (json_object_is_type(*object, json_type_object) &&
-	    json_tokener_get_parse_end(rec->tokener) == len)
-		return 1;
-	json_object_put(*object);
-
-	if (error == json_tokener_continue && text[strspn(text, " \t")] == '{') {
-		rec->cut_line = lines->number;
-		return 0;
-	}
-	if (error == json_tokener_error_depth)
-		return fail("%s:%llu: nested more than %d deep, which is the limit", lines->name,
-			    lines->number, DEPTH_LIMIT);
-	if (error == json_tokener_success || error == json_tokener_continue)
-		return fail("%s:%llu: not a JSON object; mend or delete the line", lines->name,
-			    lines->number);
-	return fail("%s:%llu: not JSON at byte %zu (%s); mend or delete the line", lines->name,
-		    lines->number, json_tokener_get_parse_end(rec->tokener) + 1,
-		    json_tokener_error_desc(error));
+	rec->skipped_lines += rec->last_skipped_line != rec->lines.number;
+	rec->last_skipped_line = rec->lines.number;
+	rec->rest += len;
+	return 0;
 }
 
 static void take_minor(uint64_t *minor, const char *name, const char *prefix)
@@ -116,7 +59,7 @@ static void take_minor(uint64_t *minor, const char *name, const char *prefix)
 		*minor = UNKNOWN;
 }
 
-/* Its @link is set if it is selected. Returns NULL after fail(). */
+/* Find or add the device. Its @link is set if -d selects it. Returns NULL after fail(). */
 static struct device *find_device(struct recording *rec, const struct device *key)
 {
 	struct device **found = tfind(key, &rec->devices, device_compare);
@@ -140,21 +83,12 @@ static struct device *find_device(struct recording *rec, const struct device *ke
 	return dev;
 }
 
-/* Returns 1 with an event, 0 if the line holds none for the command, or fail(). */
-static int make_event(struct recording *rec, struct json_object *object, struct event *event)
+/* Returns 1 with an event, 0 if -d does not select the record's device, or fail(). */
+static int make_event(struct recording *rec, struct event *event)
 {
 	struct record *record = &rec->record;
-	int ret = record_read(record, object);
-	struct device *dev;
+	struct device *dev = find_device(rec, &record->device);
 
-	if (record->misspelt && !rec->warned) {
-		warning("%s:%llu: warning: samples whose \"type\" is not \"sample\" are left out",
-			rec->lines.name, rec->lines.number);
-		rec->warned = true;
-	}
-	if (ret <= 0)
-		return ret;
-	dev = find_device(rec, &record->device);
 	if (!dev)
 		return -1;
 	dev->present = record->type != EVENT_REMOVED;
@@ -168,26 +102,99 @@ static int make_event(struct recording *rec, struct json_object *object, struct 
 		dev->period_ns = record->device.period_ns;
 		dev->freq_max_hz = record->device.freq_max_hz;
 		event->sample = &record->sample;
+		rec->any_sample = true;
+		rec->any_match |= !!dev->link;
 	}
 	return dev->link ? 1 : 0;
+}
+
+/*
+ * Parse one object, or skip to the next '{', since a whole sample may follow a prompt or a cut
+ * line without a newline. Returns 1 with an event, 0 without one, or fail().
+ */
+static int parse_next(struct recording *rec, struct event *event)
+{
+	size_t len = strchrnul(rec->rest + 1, '{') - rec->rest;
+	struct json_object *object;
+	int ret;
+
+	if (*rec->rest != '{')
+		return skip(rec, len, "not a JSON object");
+	json_tokener_reset(rec->tokener);
+	object = json_tokener_parse_ex(rec->tokener, rec->rest,
+				       (int)(rec->lines.text + rec->lines.len - rec->rest));
+	if (json_tokener_get_error(rec->tokener) == json_tokener_error_depth)
+		return fail("nested more than %d deep, which is the limit", DEPTH_LIMIT);
+	if (!object)
+		return skip(rec, len, "incomplete or invalid JSON");
+
+	len = json_tokener_get_parse_end(rec->tokener);
+	ret = record_read(&rec->record, object);
+	if (ret >= 0) {
+		rec->rest += len;
+		rec->stray_bytes = 0;
+		ret = ret ? make_event(rec, event) : 0;
+	} else if (!rec->record.past_limit) {
+		ret = skip(rec, len, failure());
+	}
+	json_object_put(object);
+	return ret;
+}
+
+/* Prepare the line just read for parse_next(). Returns 0 or fail(). */
+static int start_line(struct recording *rec)
+{
+	char *text = rec->lines.text;
+	size_t len = rec->lines.len;
+
+	while (len && strchr(BLANKS, text[len - 1]))
+		text[--len] = '\0';
+	/* A BOM may start any line, since files may have been joined. */
+	rec->rest = text + (starts_with(text, BOM) ? strlen(BOM) : 0);
+	rec->rest += strspn(rec->rest, BLANKS);
+	if (!*rec->start)
+		memcpy(rec->start, rec->rest, strnlen(rec->rest, QUOTE_LIMIT));
+
+	if (rec->lines.len > LINE_LIMIT)
+		return fail("the line is longer than %zu KiB, which is the limit",
+			    LINE_LIMIT / 1024);
+	if (rec->stray_bytes > STRAY_MIB << 20)
+		return fail("more than %d MiB of stray text in a row, which is the limit",
+			    STRAY_MIB);
+	/* After a sample, blanks do not count: a power cut can leave any number of NULs. */
+	if (*rec->rest || !rec->any_sample)
+		rec->stray_bytes += rec->lines.len + 1;
+	return 0;
+}
+
+/* Add to failure() what a file without a sample holds, and what it should hold. */
+static int explain(struct recording *rec)
+{
+	if (!*rec->start)
+		return fail("%s; it has no text; " EXPECTED, failure());
+	return fail("%s; it starts with '%s'%s; " EXPECTED, failure(), rec->start, rec->reason);
 }
 
 static int finish(struct recording *rec)
 {
 	const struct source *src = &rec->source;
+	const char *name = rec->lines.name;
 
+	if (!rec->any_sample && !stop_requested()) {
+		fail("%s holds no samples", name);
+		return explain(rec);
+	}
+	if (rec->skipped_lines)
+		warning("%s: warning: skipped stray or damaged text in %llu line%s, first '%s'%s",
+			name, rec->skipped_lines, rec->skipped_lines == 1 ? "" : "s", rec->skipped,
+			rec->reason);
 	if (stop_requested())
-		return 0;
-	if (rec->cut_line)
-		warning("%s:%llu: warning: the last line is cut short, and is left out",
-			rec->lines.name, rec->cut_line);
-	rec->cut_line = 0;
-	/* A device may have matched under a name that it has since lost. */
-	if (src->selector->count == 1 && src->selected.count)
-		return 0;
-	if (selector_check(src->selector, src->all.at, src->all.count))
-		return fail("%s: %s", rec->lines.name, failure());
-	return 0;
+		return rec->any_match ? 0 : fail("%s: interrupted before the first sample", name);
+	/* A lone -d may have matched a device under a name that it has since lost. */
+	if ((src->selector->count != 1 || !src->selected.count) &&
+	    selector_check(src->selector, src->all.at, src->all.count))
+		return fail("%s: %s", name, failure());
+	return rec->any_match ? 0 : fail("%s holds no samples that match -d", name);
 }
 
 void source_blame_line(const struct source *src)
@@ -201,22 +208,22 @@ static enum source_status recording_next(struct source *src, uint64_t deadline,
 					 struct event *event)
 {
 	struct recording *rec = (struct recording *)src;
-	struct json_object *object = NULL;
-	int ret;
+	int ret = 0;
 
-	do {
-		ret = lines_next(&rec->lines);
-		if (!ret)
-			return finish(rec) ? SOURCE_ERROR : SOURCE_END;
-		if (ret > 0)
-			ret = parse_line(rec, &object);
-		if (ret <= 0)
+	while (!ret) {
+		if (rec->rest && *rec->rest) {
+			ret = parse_next(rec, event);
 			continue;
-		ret = make_event(rec, object, event);
-		json_object_put(object);
-		if (ret < 0)
-			source_blame_line(src);
-	} while (!ret);
+		}
+		ret = lines_next(&rec->lines);
+		if (ret <= 0)
+			return ret || finish(rec) ? SOURCE_ERROR : SOURCE_END;
+		ret = start_line(rec);
+		if (ret && !rec->any_sample)
+			explain(rec);
+	}
+	if (ret < 0)
+		source_blame_line(src);
 	return ret < 0 ? SOURCE_ERROR : SOURCE_EVENT;
 }
 
@@ -241,9 +248,8 @@ struct source *source_recording(const char *path, const struct selector *selecto
 	rec->source.next = recording_next;
 	rec->source.release = recording_release;
 	rec->source.selector = selector;
-	/* json-c counts the innermost value as a level. */
+	/* json-c counts the innermost value as a level. Its strict mode would refuse "{}^C". */
 	rec->tokener = must(json_tokener_new_ex(DEPTH_LIMIT + 1));
-	json_tokener_set_flags(rec->tokener, JSON_TOKENER_STRICT);
 	if (!lines_open(&rec->lines, path))
 		return &rec->source;
 	source_close(&rec->source, NULL);
