@@ -88,3 +88,20 @@ what_applies() {
 	run -0 "${user[@]}" drmtelem get -d drm_telemetry_sim --json
 	check '.[0].regions | keys == ["system0"]'
 }
+
+@test "the advice on a refusal fits the setting and the caller" {
+	run -1 unshare --net drmtelem list
+	[[ $output == *"=host "*"; run it in the host's network namespace, "*"'all' to $ACCESS" ]]
+	[[ $output != *"'host'"* && $output != *setcap* ]]
+	run -1 unshare --net --mount bash -c 'mount -t tmpfs none /sys/module && drmtelem list'
+	[[ $output == *"'all' to the host's /sys/module/drm*/parameters/telemetry_access" ]]
+
+	echo perfmon >"$ACCESS"
+	run -1 unshare --net drmtelem list
+	[[ $output == *"=perfmon "*"as root in the host's network namespace, "*"'all' to $ACCESS" ]]
+	[[ $output != *"'host'"* && $output != *setcap* ]]
+	run -1 setpriv --reuid 65534 drmtelem list
+	[[ $output == *"setcap cap_perfmon=ep /"*"/bin/drmtelem' "*libexec*"'host' to $ACCESS" ]]
+	run -1 setpriv --reuid 65534 drmtelem perfetto -o -
+	[[ $output == *"setcap cap_perfmon=ep /"*"/libexec/drmtelem/drmtelem-perfetto' "* ]]
+}

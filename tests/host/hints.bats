@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# The warnings for an option that is valid, but that fits none of the devices.
+# Hints: for an option that is valid but fits none of the devices, and after a refusal.
 # The mock's two devices each have the engine e1 and 4096 bytes of vram.
 # shellcheck disable=SC2154
 
@@ -68,4 +68,9 @@ missing='drmtelem: --fields: no selected device has'
 	done
 	run -124 mock-drmtelem wait --free-above vram=4095 --used-above vram=99% --timeout 0
 	[[ ! $output ]]
+}
+
+@test "a refusal that does not come from telemetry_access gets no advice to change that" {
+	MOCK_SCENARIO=refused-query run -1 mock-drmtelem get
+	[[ $output == 'drmtelem: access refused: not for you' ]]
 }
