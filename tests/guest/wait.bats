@@ -111,3 +111,20 @@ ends_with() {
 	run -1 drmtelem wait -d "$card" --free-above gtt=1
 	[[ $output == *"does not know the size of 'gtt'"* ]]
 }
+
+@test "it warns once no device is large enough, and goes on to wait for one that is" {
+	sim_add small regions/vram/total_bytes=$((16 << 30))
+	sim_add large regions/vram/{total,used}_bytes=$((96 << 30))
+	hint="drmtelem: $(sim_card small) has only 16.0GiB (17179869184 bytes) of vram, so"
+	hint+=' --free-above vram=80G cannot hold on it; waiting anyway'
+	run -124 drmtelem wait "${ours[@]}" --free-above vram=80G --all --timeout 0
+	[[ $output == "$hint" ]]
+
+	start "${ours[@]}" --free-above vram=80G 2>err
+	[[ ! -s err ]]
+	sim_set large enabled=0
+	wait_until has_lines 1 err
+	sim_set large regions/vram/used_bytes=0 enabled=1
+	ends_with "$(sim_card large)"
+	[[ $(<err) == "$hint" ]]
+}
