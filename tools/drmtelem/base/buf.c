@@ -5,7 +5,7 @@
 
 #include "base/buf.h"
 
-/* Room for @more bytes and a NUL. */
+/* Make room for @more bytes and a NUL. */
 void buf_reserve(struct buf *buf, size_t more)
 {
 	if (more < buf->room - buf->len)

@@ -37,7 +37,7 @@ static inline void buf_putc(struct buf *buf, char c)
 void buf_printf(struct buf *buf, const char *fmt, ...) PRINTF(2, 3);
 void buf_spaces(struct buf *buf, size_t count);
 
-/* Numbers, the same in any locale. buf_fixed(buf, 1234, 2) adds "12.34". */
+/* Add a number, whatever the locale. buf_fixed(buf, 1234, 2) adds "12.34". */
 void buf_u64(struct buf *buf, uint64_t value);
 void buf_fixed(struct buf *buf, uint64_t value, unsigned int decimals);
 

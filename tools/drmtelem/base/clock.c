@@ -69,15 +69,15 @@ uint64_t wallclock_at(uint64_t timestamp_ns)
 	uint64_t monotonic, wall;
 
 	/*
-	 * The coarse clocks need no system call on any board. They step together,
-	 * so within one tick their difference is exact.
+	 * The coarse clocks need no system call on any board. Both advance at the same
+	 * tick, so their difference is exact if no tick falls between the reads.
 	 */
 	do {
 		monotonic = read_clock(CLOCK_MONOTONIC_COARSE);
 		wall = read_clock(CLOCK_REALTIME_COARSE);
 	} while (monotonic != read_clock(CLOCK_MONOTONIC_COARSE));
 
-	/* Few run in a time namespace: look only if the timestamp is a second off. */
+	/* Time namespaces are rare: read the offset only if the timestamp is a second off. */
 	if (!have_offset && monotonic - timestamp_ns + NS_PER_S > 2 * NS_PER_S) {
 		offset = namespace_offset();
 		have_offset = true;

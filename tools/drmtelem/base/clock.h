@@ -4,7 +4,7 @@
 
 #include "base/util.h"
 
-/* CLOCK_MONOTONIC, which all deadlines are on. */
+/* The time on CLOCK_MONOTONIC. All deadlines use this clock. */
 uint64_t now_ns(void);
 void sleep_ns(uint64_t ns);
 

@@ -55,7 +55,7 @@ int fail(const char *fmt, ...)
 	char message[MESSAGE_SIZE];
 	va_list args;
 
-	/* Through a copy, so that failure() may be an argument. */
+	/* Format into a copy, so that failure() may be one of the arguments. */
 	va_start(args, fmt);
 	vsnprintf(message, sizeof(message), fmt, args);
 	va_end(args);

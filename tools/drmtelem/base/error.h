@@ -17,8 +17,8 @@ NORETURN void die(const char *fmt, ...) PRINTF(1, 2);
 NORETURN void die_usage(const char *fmt, ...) PRINTF(1, 2);
 
 /*
- * Code that a long-lived program calls does not die. It returns fail(), which
- * is -1, or NULL after it; the caller finds the message in failure().
+ * Code that a long-lived program calls must not exit. It calls fail(), which stores the
+ * message and returns -1, and then returns -1 or NULL. failure() gives the stored message.
  */
 int fail(const char *fmt, ...) PRINTF(1, 2);
 const char *failure(void);

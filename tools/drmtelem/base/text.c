@@ -29,7 +29,7 @@ static size_t decode(const char *text, uint32_t *code)
 	return len;
 }
 
-/* C0 and C1, the line separators, and those that reorder the text around them. */
+/* The C0 and C1 controls, Unicode's line separators, and its bidirectional controls. */
 static bool is_control(uint32_t code)
 {
 	return code < 0x20 || (code >= 0x7f && code < 0xa0) ||
@@ -61,7 +61,7 @@ void text_ascii(struct buf *buf, const char *text)
 	escape(buf, text, 0x7f);
 }
 
-/* Nearly every name is, and then needs no escaping and no allocation. */
+/* Whether @text needs no escaping in JSON. Nearly every name takes this fast path. */
 static bool is_plain(const char *text)
 {
 	for (; *text; text++)

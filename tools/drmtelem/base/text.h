@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Adding text to a buffer, escaped so that it stays text where it goes. */
+/* Adding text to a buffer, escaped for a terminal, JSON, CSV or a metric label. */
 #ifndef TEXT_H
 #define TEXT_H
 
@@ -9,7 +9,7 @@
  * @text may hold any bytes; what is added is valid UTF-8 on one line.
  *
  * text_terminal(): control characters and invalid bytes become \xNN.
- * text_ascii(): so does all that is not ASCII.
+ * text_ascii(): the same, and every byte that is not ASCII too.
  * text_json(): a string with its quotes, or null; invalid bytes become U+FFFD.
  * text_csv(): a cell as for a terminal, quoted if need be, and with an
  *	apostrophe before what a spreadsheet would take for a formula.

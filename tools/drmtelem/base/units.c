@@ -13,7 +13,7 @@ struct suffix {
 	uint64_t factor;
 };
 
-/* Digits with at most one point, then a unit. strtod() takes far more, and heeds the locale. */
+/* Parse a decimal number and a unit. strtod() accepts too much, and depends on the locale. */
 static int parse_scaled(const char *text, const struct suffix *units, uint64_t *value)
 {
 	double fraction = 0, weight = 1;

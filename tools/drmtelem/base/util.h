@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What every file of the programs needs: constants, and memory that cannot run out. */
+/* What every file of the programs needs: constants, and allocation that exits on failure. */
 #ifndef UTIL_H
 #define UTIL_H
 

@@ -9,8 +9,8 @@
 
 static const char help[] =
 	"Usage: drmtelem list [OPTION...]\n"
-	"List the devices that report telemetry, and what each reports. Those that\n"
-	"have none are named on stderr, with the reason.\n"
+	"List the devices that report telemetry, and what each reports. Devices\n"
+	"without telemetry are named on stderr, with the reason.\n"
 	"\nOptions:\n"
 	HELP_DEVICE HELP_OUTPUT HELP_HELP
 	"\nExamples:\n"
@@ -85,7 +85,7 @@ static const struct view_column view[] = {
 	{}
 };
 
-/* Most boards have a display controller. Those share one line, and only beside the table. */
+/* Name the devices without telemetry. Display controllers share one line, if @displays is set. */
 static void name_unlisted(const struct source *src, bool displays)
 {
 	struct unlisted *all = source_unlisted(src);

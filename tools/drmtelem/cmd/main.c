@@ -14,20 +14,21 @@ struct command {
 	const char *name;
 	const char *summary;
 	int (*run)(int argc, char **argv);
-	const char *needs;	/* without @run, it is a program of its own with this library */
+	const char *needs;	/* if @run is NULL: the library that its separate program needs */
 };
 
 static const struct command commands[] = {
-	{ "list", "the devices and what each reports", cmd_list, NULL },
-	{ "get", "one current sample per device", cmd_get, NULL },
-	{ "watch", "every sample as it comes", cmd_watch, NULL },
-	{ "wait", "block until a device is idle, busy, full, free or asleep", cmd_wait, NULL },
-	{ "stat", "sum up a command's run or a recording, or compare two", cmd_stat, NULL },
-	{ "clients", "the processes behind the load and the memory", cmd_clients, NULL },
-	{ "top", "live graphs, and the clients", NULL, "ncursesw (libncurses-dev)" },
-	{ "metrics", "Prometheus metrics, once", cmd_metrics, NULL },
-	{ "serve", "Prometheus metrics over HTTP", NULL, "libmicrohttpd (libmicrohttpd-dev)" },
-	{ "perfetto", "a trace to view beside the CPU's", NULL,
+	{ "list", "list the devices and what each reports", cmd_list, NULL },
+	{ "get", "print the current load, frequency and memory use", cmd_get, NULL },
+	{ "watch", "print or record every sample as it arrives", cmd_watch, NULL },
+	{ "wait", "wait for a condition on load, memory or sleep", cmd_wait, NULL },
+	{ "stat", "summarize a command's run or a recording, or compare two", cmd_stat, NULL },
+	{ "clients", "list the processes that use each device", cmd_clients, NULL },
+	{ "top", "show live graphs and the processes", NULL, "ncursesw (libncurses-dev)" },
+	{ "metrics", "print Prometheus metrics once", cmd_metrics, NULL },
+	{ "serve", "serve Prometheus metrics over HTTP", NULL,
+	  "libmicrohttpd (libmicrohttpd-dev)" },
+	{ "perfetto", "write a Perfetto trace, to view beside a trace of the CPU", NULL,
 	  "protobuf-c (libprotobuf-c-dev and protobuf-c-compiler)" },
 };
 
@@ -41,7 +42,7 @@ static void describe(struct buf *text)
 		buf_printf(text, "  %-10s%s\n", commands[i].name, commands[i].summary);
 	buf_puts(text,
 		 "\nOptions:\n"
-		 "  -h, --help      show this text; 'drmtelem COMMAND --help' tells more\n"
+		 "  -h, --help      show this text; each command has a --help too\n"
 		 "  -V, --version   show the version\n"
 		 "\nExamples:\n"
 		 "  drmtelem get\n"
@@ -50,7 +51,7 @@ static void describe(struct buf *text)
 		 "  drmtelem stat -- ./bench\n");
 }
 
-/* Look beside this program first, so that any prefix works, and then on PATH. */
+/* Run drmtelem-COMMAND from ../libexec/drmtelem, so that any prefix works, or else from PATH. */
 static NORETURN void run_program(const struct command *command, char **argv)
 {
 	char *self = realpath("/proc/self/exe", NULL);
@@ -66,7 +67,7 @@ static NORETURN void run_program(const struct command *command, char **argv)
 	}
 	if (errno == ENOENT)
 		execvp(name.data, argv);
-	/* A directory on PATH that may not be searched gives EACCES. */
+	/* EACCES may only mean that a directory on PATH cannot be searched. */
 	if (errno != ENOENT && errno != EACCES)
 		die("cannot run %s: %s", name.data, strerror(errno));
 	die("%s is not installed; install %s, then build and install drmtelem again", name.data,
@@ -86,7 +87,7 @@ static int run(int argc, char **argv)
 			continue;
 		if (!commands[i].run)
 			run_program(&commands[i], argv);
-		/* For EPIPE. Unlike SIG_IGN, a handler is not passed on to a child. */
+		/* Make writes fail with EPIPE. SIG_IGN would too, but a child inherits that. */
 		signal(SIGPIPE, ignore);
 		return commands[i].run(argc, argv);
 	}

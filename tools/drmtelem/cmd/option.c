@@ -19,7 +19,7 @@ static int get_option(int argc, char **argv, const char *shorts, const struct op
 	struct buf text = {};
 	int opt;
 
-	/* A program of its own is run as drmtelem-COMMAND. */
+	/* For the programs in libexec, argv[0] is drmtelem-COMMAND. */
 	command = command ? command + 1 : argv[0];
 	buf_printf(&text, "%s:%s", operands ? "+" : "", shorts + operands);
 	opt = getopt_long(argc, argv, buf_str(&text), longs, NULL);

@@ -20,18 +20,18 @@ enum {
 
 #define OPTION_DEVICE	{ "device", required_argument, NULL, 'd' }
 #define HELP_DEVICE \
-	"  -d, --device DEVICE   only card0, renderD128, accel0, a path under /dev, a bus id\n" \
-	"                        or a driver's devices; may be repeated\n"
+	"  -d, --device DEVICE   select a device by name (card0, renderD128, accel0), path,\n" \
+	"                        PCI address, bus id or driver; may be repeated\n"
 
 #define OPTION_JSON	{ "json", no_argument, NULL, 'J' }
 #define OPTION_CSV	{ "csv", no_argument, NULL, OPT_CSV }
 #define OPTION_FIELDS	{ "fields", required_argument, NULL, OPT_FIELDS }
 #define OPTION_NO_HEADER { "no-header", no_argument, NULL, OPT_NO_HEADER }
 #define HELP_OUTPUT \
-	"  -J, --json            one JSON object a line\n" \
-	"      --csv             comma-separated values\n" \
-	"      --fields LIST     only these JSON paths, unrounded, with commas between them\n" \
-	"      --no-header       no line of column names\n"
+	"  -J, --json            print one JSON object on each line\n" \
+	"      --csv             print comma-separated values\n" \
+	"      --fields LIST     print only these comma-separated JSON paths, unrounded\n" \
+	"      --no-header       omit the line of column names\n"
 
 /* The values of the shared options. */
 extern struct options {
@@ -47,7 +47,7 @@ extern struct options {
 int option_next(int argc, char **argv, const char *shorts, const struct option *longs,
 		const char *help);
 
-/* After the options: output_init() and source_live() as those ask. A failure is fatal. */
+/* Call output_init() or source_live() with the parsed options, and exit if that fails. */
 void options_output(struct output *out, const struct field *fields, const struct view_column *view);
 struct source *options_source(struct live_options live);
 

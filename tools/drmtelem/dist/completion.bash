@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: MIT
 # shellcheck shell=bash
-# Commands and options come from --help, so they are always those of this drmtelem.
+# Commands and options come from --help, so they always match the installed drmtelem.
 
-# _drmtelem_offer WORD...: not through compgen -W, which would expand a driver's name.
+# _drmtelem_offer WORD...: add those that match. compgen -W would expand a driver's name.
 _drmtelem_offer() {
 	local word
 

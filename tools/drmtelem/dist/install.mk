@@ -5,7 +5,7 @@
 .PHONY: install uninstall static deb
 all: $(programs)
 
-# Sphinx's own markup would not do here: these pages are plain reStructuredText.
+# rst2man knows only plain reStructuredText, so the man pages must not use Sphinx's markup.
 RST2MAN ?= rst2man
 manual := $(top)/Documentation/drmtelem
 section = $(shell sed -n 's/^:Manual section: //p' $(1))
@@ -60,7 +60,7 @@ uninstall:
 		$(addprefix share/man/man?/,$(pages)) share/bash-completion/completions/drmtelem \
 		share/doc/drmtelem share/drmtelem lib/systemd/system/drmtelem.service
 
-# The linker warns of libnl's name look-ups, which drmtelem never reaches.
+# The linker warns about libnl's calls that look up names. drmtelem never makes them.
 static: $(O)/static/drmtelem
 	@echo $<
 

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* Printing what a source gives. */
+/* Prints the events and query answers of a source. */
 #ifndef EVENT_H
 #define EVENT_H
 
 #include "format/output.h"
 #include "model/source.h"
 
-/* A sample gets a row. Any other event gets a line if the format is JSON, or goes to stderr. */
+/* A sample becomes a row. Any other event becomes a line of JSON, or else a warning. */
 void output_event(struct output *out, const struct event *event);
 
 /*

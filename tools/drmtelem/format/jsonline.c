@@ -28,7 +28,7 @@ static void add_value(const struct line *line, const struct path *path)
 	value_print(line->buf, row_value(line->row, path), FORMAT_JSON);
 }
 
-/* In these, @first is the first path of a group on one side. */
+/* From here on, @first is the first path of one group on one side. */
 static bool in_group(const struct path *path, const struct path *first)
 {
 	return path->field->holder == first->field->holder && path->side == first->side;
@@ -63,7 +63,7 @@ static void add_part(const struct line *line, const struct path *first, const ch
 		buf_putc(line->buf, '}');
 }
 
-/* First the parts that the row has, and then any others that were asked for by name. */
+/* Add the parts that the row has, and then any others that --fields names. */
 static void add_group(const struct line *line, const struct path *first)
 {
 	const struct dt_parts *parts = &line->row->parts[first->field->holder];

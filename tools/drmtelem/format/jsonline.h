@@ -6,7 +6,7 @@
 
 /*
  * Add a row as a line of JSON. The paths of each side must be next to each other. The text
- * goes straight into @buf, since a tree for each sample would cost more than the rest of "watch".
+ * goes straight into @buf: building json-c objects would cost more than the rest of "watch".
  */
 void jsonline_row(struct buf *buf, const struct paths *paths, const struct row *row);
 

@@ -46,7 +46,7 @@ static const struct path *path_of(const struct output *out, const struct view_co
 	return NULL;
 }
 
-/* In these three, a NULL @row is the header. */
+/* In the next three functions, a NULL @row stands for the header line. */
 static void add_view_line(struct output *out, const struct row *row, bool streaming)
 {
 	size_t index = 0;
@@ -78,7 +78,7 @@ static void add_field_line(struct output *out, const struct row *row)
 		const struct path *path = &out->columns.at[i];
 		struct buf *cell = &out->text;
 
-		/* A value on its own is for a script, and gets no padding. */
+		/* A single column is usually read by a script, so it gets no padding. */
 		if (format == FORMAT_TABLE)
 			cell = table_cell(&out->table,
 					  out->columns.count > 1 ? alignment(path) : ALIGN_LEFT);

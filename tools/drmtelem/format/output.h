@@ -16,9 +16,9 @@ struct output_style {
 
 struct output {
 	struct output_style style;
-	const struct view_column *view;	/* NULL unless it is in use */
+	const struct view_column *view;	/* NULL unless a table without --fields is printed */
 	struct paths wanted;
-	struct paths columns;		/* of a table or CSV: @wanted, with each part named */
+	struct paths columns;		/* for a table or CSV: @wanted after paths_expand() */
 	struct dt_parts planned[HOLDERS];
 	struct dt_parts known[HOLDERS];	/* from output_note() */
 	bool started, noted;
@@ -34,8 +34,8 @@ int output_init(struct output *out, const struct output_style *style, const stru
 		const struct view_column *view, unsigned int flags);
 
 /*
- * The first row fixes the columns of a table or CSV. So before it, give each
- * device's row here, and all of its engines and regions will get columns.
+ * The columns of a table or CSV cannot change after the first output_row(). Call this
+ * before then with each device's row, so that all its engines and regions get columns.
  */
 void output_plan(struct output *out, struct row row);
 
@@ -47,7 +47,7 @@ void output_measure(struct output *out, struct row row);
 
 void output_row(struct output *out, struct row row);
 
-/* Complete @out->text with the rows so far. output_flush() also prints it, and empties it. */
+/* Add any pending table rows to @out->text. output_flush() then prints and empties it. */
 void output_render(struct output *out);
 void output_flush(struct output *out);
 void output_free(struct output *out);

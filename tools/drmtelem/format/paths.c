@@ -6,7 +6,7 @@
 
 #define NAMES_SHOWN 32
 
-/* Unless it is there already. */
+/* Add @path with the part name @part, unless @paths already has it. */
 static void add(struct paths *paths, struct path path, const char *part)
 {
 	for (size_t i = 0; i < paths->count; i++)
@@ -18,7 +18,7 @@ static void add(struct paths *paths, struct path path, const char *part)
 	paths->at[paths->count++] = path;
 }
 
-/* Whether FIELD, GROUP, GROUP.PART or GROUP.PART.FIELD names @field. No words name them all. */
+/* Whether FIELD or GROUP[.PART[.FIELD]] in @words names @field. Empty @words name any field. */
 static bool names(char *const words[3], const struct field *field)
 {
 	const char *group = group_names[field->holder], *part = words[1];
@@ -34,7 +34,7 @@ static bool names(char *const words[3], const struct field *field)
 	       (!words[2] || !strcmp(words[2], field->name));
 }
 
-/* Add what one item of the list names, and cut @text up. Returns whether it names anything. */
+/* Add the paths that one list item names, and return whether there are any. Modifies @text. */
 static bool add_item(struct paths *paths, const struct field *fields, char *text, size_t item,
 		     bool compare)
 {
@@ -55,7 +55,7 @@ static bool add_item(struct paths *paths, const struct field *fields, char *text
 
 	for (struct path path = { .side = from, .item = item }; path.side <= to; path.side++) {
 		for (path.field = fields; path.field->name; path.field++) {
-			/* A comparison's figures have a side, and its names have none. */
+			/* In a comparison, figures have a side; the type and the names do not. */
 			bool is_name = path.field->holder < IN_BODY;
 
 			if (!names(words, path.field) || (compare && is_name != !path.side))

@@ -21,9 +21,9 @@ int paths_parse(struct paths *paths, const struct field *fields, const char *lis
 		unsigned int flags);
 
 /*
- * Add @wanted to @columns, with a path for each of @parts in place of one for "every part".
- * Neighbouring fields of a part stay side by side; with PATHS_BY_ITEM, only if they
- * come from one item of the list.
+ * Copy @wanted to @columns, replacing a path such as regions.*.used_bytes by one path for
+ * each of @parts. Consecutive such paths are ordered by part, and then by field. With
+ * PATHS_BY_ITEM, that applies only within one item of the --fields list.
  */
 void paths_expand(struct paths *columns, const struct paths *wanted,
 		  const struct dt_parts parts[HOLDERS]);

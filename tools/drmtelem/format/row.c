@@ -18,7 +18,7 @@ struct row row_of_sample(const struct device *dev, const struct drmtelem_sample 
 	};
 }
 
-/* The address of the value, or NULL if the row lacks what would hold it. */
+/* The address of the value, or NULL if the row lacks the body or part that holds it. */
 static const void *locate(const struct row *row, const struct path *path)
 {
 	enum holder holder = path->field->holder;

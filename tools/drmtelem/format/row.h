@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* One line of output, whatever it is about: a row gives a unit and a value for each path. */
+/*
+ * A row is one line of output, and a path names a value in it. A part is an engine, a region
+ * or a frequency, and a group is all the parts of one kind.
+ */
 #ifndef ROW_H
 #define ROW_H
 
@@ -12,7 +15,7 @@ enum format {
 	FORMAT_CSV,
 };
 
-/* A comparison has each figure three times. */
+/* A comparison has each figure three times: for each recording, and as their difference. */
 enum side {
 	SIDE_NONE,
 	SIDE_FIRST,
@@ -23,7 +26,7 @@ enum side {
 
 extern const char *const side_names[SIDES];
 
-/* A row only borrows what it points to, and that includes the memory of @parts. */
+/* A row does not own the memory that it points to, including that of @parts. */
 struct row {
 	const char *type;
 	const struct device *device;
@@ -37,7 +40,7 @@ struct path {
 	const struct field *field;
 	enum side side;
 	char part[DT_NAME_SIZE];	/* in a group, empty stands for every part */
-	size_t item;			/* its place in a --fields list that is taken by items */
+	size_t item;			/* with PATHS_BY_ITEM: its index in the --fields list */
 };
 
 struct value {
@@ -54,7 +57,7 @@ struct value row_value(const struct row *row, const struct path *path);
 /* The same number, unrounded; NaN if it is absent. */
 double row_real(const struct row *row, const struct path *path);
 
-/* Add a value for a program to read, or one that is rounded and has its unit, for people. */
+/* value_print() adds the exact value. value_print_rounded() rounds it and adds its unit. */
 void value_print(struct buf *buf, struct value value, enum format format);
 void value_print_rounded(struct buf *buf, struct value value);
 

@@ -15,7 +15,7 @@ enum align {
 
 /* Starts zeroed, and ends with table_free(). */
 struct table {
-	struct buf cells;	/* each is a mark, its text and a NUL; a row ends with a mark */
+	struct buf cells;	/* each: alignment byte, text, NUL; '\n' ends a row */
 	size_t cell_start, column;
 	bool in_cell;
 	size_t *widths, n_widths;
@@ -28,7 +28,7 @@ void table_end_row(struct table *table);
 /* Make @column at least @width wide. */
 void table_widen(struct table *table, size_t column, size_t width);
 
-/* Add the rows so far to @out, or with NULL drop them. Their widths are kept. */
+/* Move the rows so far to @out, or drop them if it is NULL. The columns keep their widths. */
 void table_render(struct table *table, struct buf *out);
 void table_free(struct table *table);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Where the running kernel's netlink family comes from, going by sysfs. */
+/* What provides the netlink family in the running kernel, according to sysfs. */
 #ifndef PROVIDER_H
 #define PROVIDER_H
 

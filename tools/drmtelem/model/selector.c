@@ -37,7 +37,7 @@ static bool path_matches(const char *path, const struct device *dev)
 {
 	struct stat node;
 
-	/* A container may have no nodes, and a new device none yet. */
+	/* The node may be missing in a container or just after a hotplug: use its name. */
 	if (stat(path, &node))
 		return !strncmp(path, "/dev/", 5) && names_any_node(strrchr(path, '/') + 1, dev);
 	if (!S_ISCHR(node.st_mode))
@@ -48,7 +48,7 @@ static bool path_matches(const char *path, const struct device *dev)
 						    minor(node.st_rdev) == dev->render_minor);
 }
 
-/* Whether @term is the formatted text, in either case. by-path's endings may follow it. */
+/* Whether @term is the formatted text, in upper or lower case, plus any by-path suffix. */
 static bool PRINTF(2, 3) spells(const char *term, const char *fmt, ...)
 {
 	char text[80];
@@ -62,7 +62,7 @@ static bool PRINTF(2, 3) spells(const char *term, const char *fmt, ...)
 	       (!term[len] || !strcmp(term + len, "-card") || !strcmp(term + len, "-render"));
 }
 
-/* Other tools' forms of a PCI address. They leave the domain out only if it is 0. */
+/* Whether @term is the PCI address @bus_id as another tool prints it. No domain means 0. */
 static bool names_pci_address(const char *term, const char *bus_id)
 {
 	bool prefixed = !strncasecmp(term, "pci:", 4) || !strncasecmp(term, "pci-", 4);

@@ -14,12 +14,12 @@ struct selector {
 	size_t count;
 };
 
-/* @term is not copied. */
+/* @term is the value of one -d. It is not copied. */
 void selector_add(struct selector *selector, const char *term);
 
 bool selector_matches(const struct selector *selector, const struct device *dev);
 
-/* fail(), naming the devices there are, unless each term matches one of them. */
+/* Returns 0 if each term matches one of @devices, or else fail() with a list of them. */
 int selector_check(const struct selector *selector, struct device *const *devices, size_t count);
 
 #endif

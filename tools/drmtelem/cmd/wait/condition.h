@@ -23,15 +23,15 @@ struct condition {
 
 /* What is known of a device at present. */
 struct facts {
-	const struct drmtelem_sample *sample;	/* the newest */
-	double load_percent;		/* the last that was current, or NaN */
-	bool asleep;			/* for over half a period */
+	const struct drmtelem_sample *sample;	/* the newest sample */
+	double load_percent;		/* the latest usable load, or NaN */
+	bool asleep;			/* it has slept for over half a period */
 };
 
 /* Read REGION=SIZE or REGION=N%. Returns 0 or -1. */
 int condition_parse_memory(struct condition *condition, const char *text);
 
-/* fail(), saying what @dev lacks, unless it reports all that @condition needs. */
+/* Returns 0 if @dev reports all that @condition needs, or else fail() with what it lacks. */
 int condition_check(const struct condition *condition, const struct device *dev,
 		    const struct drmtelem_sample *sample);
 

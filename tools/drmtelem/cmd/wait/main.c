@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* drmtelem wait: block until a device meets some conditions. */
+/* drmtelem wait: wait until a device meets some conditions. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -12,7 +12,7 @@
 
 static const char help[] =
 	"Usage: drmtelem wait CONDITION... [OPTION...]\n"
-	"Block until all the conditions hold on one device, then print its name.\n"
+	"Wait until all the conditions hold on one device, then print its name.\n"
 	"\nConditions:\n"
 	"  --load-above N               the load is over N percent\n"
 	"  --load-below N               the load is under N percent\n"
@@ -21,9 +21,9 @@ static const char help[] =
 	"  --suspended                  the device is asleep\n"
 	"\nOptions:\n"
 	HELP_DEVICE
-	"      --for TIME        they must hold for TIME without a break\n"
+	"      --for TIME        the conditions must hold for TIME without a break\n"
 	"      --timeout TIME    give up after TIME, with exit status 124\n"
-	"      --all             they must hold on each device that can report them\n"
+	"      --all             they must hold on every device that can report them\n"
 	HELP_HELP
 	"\nExamples:\n"
 	"  drmtelem wait --load-below 10 --for 2s && ./bench\n"
@@ -37,15 +37,15 @@ enum {
 };
 
 /*
- * The family says nothing of a device without telemetry, so sysfs is read this often
- * while a -d has no device. One that registers is in sysfs a moment before it is in
- * the family, so it must be found there twice.
+ * While a -d matches no device, sysfs is read this often to see whether it names a device
+ * without telemetry. A new device is in sysfs a moment before it is in the family, so it
+ * counts as having no telemetry only when two readings in a row find it.
  */
 #define LOOK_INTERVAL_NS (2 * NS_PER_S)
 
-/* What sysfs has shown of a -d that has no device in the family. */
+/* The state of a -d that matches no device in the family. */
 struct absence {
-	uint64_t inode;		/* of the device that it named at the last look, or 0 */
+	uint64_t inode;		/* of its device in sysfs at the last reading, or 0 */
 	bool reported;
 };
 
@@ -59,14 +59,14 @@ struct wait {
 	uint64_t look_at;
 };
 
-/* A device's progress. */
+/* How close a device is to meeting the conditions. */
 struct candidate {
 	struct dt_meter meter;
 	struct facts facts;
 	bool able;		/* it has reported all that the conditions need */
 	bool warned;		/* by warn_of_sizes() */
 	uint64_t met_at;	/* when they will have held for long enough, or NEVER */
-	uint64_t ask_at;	/* when to ask it, as it sends nothing while asleep */
+	uint64_t ask_at;	/* when to query it, as it sends nothing while asleep */
 };
 
 static void add_condition(struct wait *wait, enum condition_kind kind, const char *value)
@@ -139,7 +139,7 @@ static void judge(struct wait *wait, struct device *dev, const struct drmtelem_s
 	uint64_t now = now_ns(), half_period = device_period(dev) / 2;
 	bool was_measuring = c->meter.measuring, holds = true;
 
-	/* A query can overtake the notifications. */
+	/* Ignore a notification that is no newer than the answer to an earlier query. */
 	if (!queried && c->meter.fed && sample->timestamp_ns <= c->meter.reading.timestamp_ns)
 		return;
 	c->able = c->able || !check_conditions(wait, dev, sample);
@@ -147,7 +147,7 @@ static void judge(struct wait *wait, struct device *dev, const struct drmtelem_s
 	c->facts.asleep = queried && sample->suspended && sample->window_ns > half_period;
 	if (source_feed(wait->src, dev, &c->meter, sample))
 		c->facts.load_percent = c->meter.reading.load_percent;
-	/* A device that fell asleep while its load was unknown has no totals to say so. */
+	/* A sleeping device is idle, even if unseen work before the sleep left it no totals. */
 	if (c->facts.asleep && isnan(c->facts.load_percent))
 		c->facts.load_percent = 0;
 
@@ -155,7 +155,7 @@ static void judge(struct wait *wait, struct device *dev, const struct drmtelem_s
 		holds = holds && condition_holds(&wait->conditions[i], &c->facts);
 	c->met_at = holds ? min_u64(c->met_at, now + wait->for_ns) : NEVER;
 
-	/* Ask until the sleep alone has been judged. After that only memory can change. */
+	/* Query until the load covers only the sleep. After that, only memory can change. */
 	if (sample->suspended && (!c->facts.asleep || was_measuring))
 		c->ask_at = now + half_period + NS_PER_MS;
 	else if (sample->suspended && wait->on_memory)
@@ -203,7 +203,7 @@ static bool any_able(const struct wait *wait)
 	return false;
 }
 
-/* Die if there are devices, no other is awaited, and none of them could ever do. */
+/* Exit if the selected devices are all present, and none reports what the conditions need. */
 static void insist_on_able(const struct wait *wait)
 {
 	const struct device *dev, *unable = NULL;
@@ -251,8 +251,8 @@ static void warn_of_sizes(const struct wait *wait)
 }
 
 /*
- * Name each device without telemetry that a -d stands for, and exit if that leaves
- * nothing to wait for. When @giving_up there is no second look, and no exit.
+ * Warn of each device without telemetry that a -d names, and exit if that leaves nothing
+ * to wait for. With @giving_up, warn at the first reading of sysfs, and do not exit.
  */
 static void look_for_unlisted(struct wait *wait, bool giving_up)
 {
@@ -293,11 +293,11 @@ static void take_event(struct wait *wait, const struct event *event)
 		/* If the family's module is reloaded, the device leaves it but not sysfs. */
 		for (size_t t = 0; t < options.selector.count; t++)
 			wait->absences[t].inode = 0;
-		/* Without -d, the next to appear may be the one. */
+		/* Without -d, keep waiting: a suitable device may still be plugged in. */
 		if (options.selector.count)
 			insist_on_able(wait);
 	} else {
-		/* Unplugged, or unseen for some windows: --for starts again. */
+		/* The device was unplugged or windows were lost, so --for starts again. */
 		c->met_at = NEVER;
 	}
 	if (event->type != EVENT_SAMPLE)
@@ -305,8 +305,8 @@ static void take_event(struct wait *wait, const struct event *event)
 }
 
 /*
- * Ask the devices that are due. Returns 0, with the names to print in @names, if
- * the wait is over; else the time at which to look again.
+ * Query the devices whose @ask_at has come. If the wait is over, returns 0 and puts the
+ * names to print in @names. Otherwise returns the time at which to call it again.
  */
 static uint64_t review(struct wait *wait, struct buf *names)
 {
@@ -358,7 +358,7 @@ static bool run(struct wait *wait, struct buf *names)
 		if (!source_complete(wait->src))
 			next = min_u64(next, wait->look_at);
 		status = source_next(wait->src, min_u64(next, give_up), &event);
-		/* What is still queued may break a --for; without one, any sample will do. */
+		/* With --for, read all queued samples, as one may break the conditions. */
 		while (status == SOURCE_EVENT) {
 			take_event(wait, &event);
 			if (!wait->for_ns || now_ns() >= give_up)
@@ -367,7 +367,7 @@ static bool run(struct wait *wait, struct buf *names)
 		}
 		if (status == SOURCE_ERROR)
 			die_failed();
-		/* Only now is no word of a new device waiting in the socket. */
+		/* Wait for an empty socket, which cannot hold the event of a new device. */
 		if (status == SOURCE_TIMEOUT && now_ns() >= wait->look_at &&
 		    !source_complete(wait->src))
 			look_for_unlisted(wait, false);
