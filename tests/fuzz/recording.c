@@ -10,6 +10,9 @@
 #include "cmd/stat/report.h"
 #include "format/event.h"
 
+/* The input has a "lost" line, even one with a count of 0: the mean covers unseen windows. */
+static bool had_loss;
+
 static struct source *open_text(const void *text, size_t len)
 {
 	static const struct selector all;
@@ -28,9 +31,14 @@ static struct source *open_text(const void *text, size_t len)
 static void check_summary(struct summary *summary)
 {
 	summary_finish(summary);
-	assert(!(summary->load_mean < 0) && !(summary->load_mean > 100.001));
+	check_load(summary->load_mean);
 	check_load(summary->load_peak);
 	check_load(summary->load_p95);
+	assert(!(summary->load_p95 > summary->load_peak));
+	assert(isnan(summary->load_p95) == isnan(summary->load_peak));
+	if (!had_loss)
+		assert(isnan(summary->load_mean) ? isnan(summary->load_peak) :
+						   summary->load_mean <= summary->load_peak);
 	assert(summary->duration_ns != UNKNOWN && summary->lost != UNKNOWN);
 	assert(summary->suspended_ns <= summary->duration_ns);
 	assert(summary->busy_ns == UNKNOWN || summary->busy_ns <= summary->duration_ns);
@@ -80,6 +88,7 @@ static bool replay(const void *text, size_t len, struct output *out, bool deep)
 			check_sample(event.sample);
 			check_row(sample_fields, NULL, row_of_sample(event.device, event.sample));
 		}
+		had_loss |= event.type == EVENT_LOST;
 		if (summary_take(summary_of(event.device), &event))
 			break;
 	}
@@ -117,6 +126,7 @@ int fuzz_one(const uint8_t *data, size_t size)
 {
 	struct output once, twice;
 
+	had_loss = false;
 	replay(data, size, &once, true);
 	check_text(&once.text, FORMAT_JSON);
 

@@ -20,7 +20,6 @@ struct summary *summary_of(struct device *dev)
 	summary->busy_ns = UNKNOWN;
 	summary->busy_cycles = UNKNOWN;
 	summary->throttled_ns = UNKNOWN;
-	summary->load_peak = NAN;
 	dev->priv = summary;
 	return summary;
 }
@@ -55,20 +54,6 @@ static void mean_add(struct mean *mean, double value, uint64_t time_ns)
 static double mean_value(const struct mean *mean)
 {
 	return mean->time_ns > 0 ? mean->sum / mean->time_ns : NAN;
-}
-
-static double load_quantile(const struct summary *summary, double share)
-{
-	double total = 0, below = 0;
-
-	for (int step = 0; step <= LOAD_STEPS; step++)
-		total += (double)summary->time_at_load[step];
-	for (int step = 0; step <= LOAD_STEPS && total; step++) {
-		below += (double)summary->time_at_load[step];
-		if (below / total >= share)
-			return 100.0 * step / LOAD_STEPS;
-	}
-	return NAN;
 }
 
 static int add_names(struct summary *summary, const struct drmtelem_sample *sample)
@@ -115,7 +100,7 @@ static void add_totals(struct summary *summary, const struct drmtelem_sample *sp
 	add_known(&summary->duration_ns, span->window_ns);
 	add_known(&summary->busy_ns, span->window_busy_ns);
 	add_known(&summary->busy_cycles, cycles);
-	mean_add(&summary->load, span->load_percent, span->window_ns);
+	load_add(&summary->load, span, &summary->engines);
 	summary->reports_load |= span->reports_load;
 	if (dt_sample_misses_load(span))
 		add_known(&summary->load_unknown_ns, span->window_ns);
@@ -153,19 +138,30 @@ static void add_window(struct summary *summary, const struct drmtelem_sample *wi
 {
 	const struct device *dev = summary->dev;
 	uint64_t awake_ns = window->window_ns - asleep_ns;
-	double load = window->load_percent;
 
 	summary->windows++;
-	if (!isnan(load)) {
-		add_known(&summary->time_at_load[(int)(load * LOAD_STEPS / 100 + 0.5)],
-			  window->window_ns);
-		if (window->window_ns > device_period(dev) / 2 && !(load <= summary->load_peak))
-			summary->load_peak = load;
-	}
 	if (window->freq_hz != UNKNOWN && awake_ns)
 		add_frequency(summary, window->freq_hz, awake_ns);
 	if (window->freq_limit_hz != UNKNOWN && dev->freq_max_hz != UNKNOWN)
 		add_known(&summary->throttled_ns, sample_throttled(window, dev) ? awake_ns : 0);
+}
+
+/* @span is @window together with the windows that were lost before it. */
+static void add_to_stretches(struct summary *summary, const struct drmtelem_sample *window,
+			     const struct drmtelem_sample *span)
+{
+	uint64_t period_ns = device_period(summary->dev);
+	/* To keep frames whole, the work before a suspend stays with the sleep after it. */
+	bool may_end = !window->suspended || summary->last.suspended;
+	/* The totals stand in for a short loss, which may be of just the sleep or just the work. */
+	bool short_loss = span->window_ns - window->window_ns < period_ns / 2;
+	struct load_sum load = {};
+
+	load_add(&load, short_loss ? span : window, &summary->engines);
+	if (!short_loss || (window->window_ns && !load.time_ns))
+		stretches_break(&summary->stretches, (double)period_ns);
+	if (load.time_ns)
+		stretches_add(&summary->stretches, load, (double)period_ns, may_end);
 }
 
 static void move_past(struct summary *summary, const struct drmtelem_sample *sample)
@@ -260,6 +256,7 @@ static void add_next(struct summary *summary, const struct drmtelem_sample *samp
 		  step == UNKNOWN ? asleep_ns : min_u64(step, span->window_ns));
 	add_totals(summary, span, dt_step(sample->busy_cycles, last->busy_cycles));
 	add_window(summary, window, asleep_ns);
+	add_to_stretches(summary, window, span);
 	summary->last_was_awake = step == 0;
 }
 
@@ -267,6 +264,7 @@ static void add_first(struct summary *summary, const struct drmtelem_sample *sam
 {
 	uint64_t asleep_ns = sample->window_suspended_ns;
 
+	stretches_break(&summary->stretches, (double)device_period(summary->dev));
 	summary->last_was_awake = false;
 	/* A sleep that a run starts with was over before it, and may be of hours. */
 	if (is_sleep_so_far(sample))
@@ -277,6 +275,7 @@ static void add_first(struct summary *summary, const struct drmtelem_sample *sam
 	add_known(&summary->suspended_ns, asleep_ns);
 	add_totals(summary, sample, estimate_cycles(sample));
 	add_window(summary, sample, asleep_ns);
+	add_to_stretches(summary, sample, sample);
 }
 
 int summary_take(struct summary *summary, const struct event *event)
@@ -314,9 +313,16 @@ bool summary_finish(struct summary *summary)
 			summary->engines.at[i].load_percent = mean_value(&sums->load);
 	}
 	summary->freq_mean = mean_value(&summary->freq);
-	summary->load_mean = partial ? NAN : mean_value(&summary->load);
-	summary->load_p95 = partial ? NAN : load_quantile(summary, 0.95);
+	summary->load_mean = load_mean(&summary->load);
+	stretches_break(&summary->stretches, (double)device_period(summary->dev));
+	stretches_finish(&summary->stretches, &summary->load_p95, &summary->load_peak);
+	/* Under an even load, rounding errors can put the mean a trifle above the peak. */
+	if (summary->load_mean > summary->load_peak &&
+	    summary->load_mean - summary->load_peak < 1e-6)
+		summary->load_peak = summary->load_mean;
 	if (partial) {
+		summary->load_mean = NAN;
+		summary->load_p95 = NAN;
 		summary->load_peak = NAN;
 		summary->busy_ns = UNKNOWN;
 		summary->busy_cycles = UNKNOWN;

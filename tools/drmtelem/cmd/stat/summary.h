@@ -3,11 +3,8 @@
 #ifndef SUMMARY_H
 #define SUMMARY_H
 
+#include "cmd/stat/load.h"
 #include "model/source.h"
-
-#define LOAD_STEPS	1000
-/* Far more engines, and regions, than a device has. It bounds what a damaged recording costs. */
-#define NAMES_LIMIT	256
 
 /* A mean that is weighted by time. */
 struct mean {
@@ -30,9 +27,10 @@ struct summary {
 	struct dt_parts regions;	/* their used_bytes is a peak */
 
 	uint64_t load_unknown_ns, sampled_ns;
-	struct mean load, freq;
+	struct mean freq;
+	struct load_sum load;
+	struct stretches stretches;
 	bool reports_load;		/* even if no window had one */
-	uint64_t time_at_load[LOAD_STEPS + 1];
 	struct engine_sums {
 		struct mean load;
 		uint64_t sampled_ns;	/* the sampled time for which it had a load */
