@@ -77,7 +77,7 @@ skips() {
 @test "two runs joined by cat add up, each with its BOM" {
 	sed '1s/^/\xef\xbb\xbf/' "$v1" >run
 	cat run run >both
-	run -0 drmtelem stat --json --input "$v1" --input both
+	run -0 --separate-stderr drmtelem stat --json --input "$v1" --input both
 	holds 'length == 3, (.[] | .second.windows == 2 * .first.windows,
 		.second.duration_ns == 2 * .first.duration_ns,
 		(.second.busy_ns // 0) == 2 * (.first.busy_ns // 0),

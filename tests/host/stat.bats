@@ -8,7 +8,7 @@ load cli
 # sum SPEC...: put stat's JSON for these windows in $output.
 sum() {
 	windows "$@" >run.jsonl
-	run -0 drmtelem stat --json --input run.jsonl
+	run -0 --separate-stderr drmtelem stat --json --input run.jsonl
 }
 
 @test "mean load, work and frequencies are weighted by time" {

@@ -74,7 +74,7 @@ static void parse(struct request *request, int argc, char **argv)
 		request->output = "-";
 }
 
-/* Find out before a long run, not after it. */
+/* Refuse an output file that cannot be written now, not after a long run. */
 static void check_output(const struct request *request)
 {
 	const char *path = request->output;
@@ -120,7 +120,7 @@ static struct source *read_recording(const char *path, int *exit_status)
 	return src;
 }
 
-/* The device in @to that is compared with @dev in @from. A lone pair needs nothing in common. */
+/* The device in @to to compare with @dev in @from. If each has only one, they need not match. */
 static struct summary *partner(const struct device *dev, struct source *from, struct source *to)
 {
 	bool lone = !source_device(from, 1) && !source_device(to, 1);
@@ -144,9 +144,15 @@ static void finish_summaries(const struct request *request, struct source *src)
 
 	for (size_t i = 0; src && (dev = source_device(src, i)); i++) {
 		struct summary *summary = summary_of(dev);
+		bool partial = summary_finish(summary);
 		struct buf time = {};
 
-		if (!summary_finish(summary) || !may_warn(request))
+		if (!may_warn(request))
+			continue;
+		if (summary->runs.overlap)
+			warning("%s: two joined runs seem to overlap, so that time counts twice",
+				dev->name);
+		if (!partial)
 			continue;
 		text_duration(&time, summary->load_unknown_ns);
 		warning("%s: its load was unknown for %s, so its load and work are left out",
@@ -176,7 +182,7 @@ static void fill_report(struct request *request, struct source *first, struct so
 	free(pairs);
 }
 
-/* Returns 0 or -1. A run cannot be had again: if its file fails, stderr gets the report. */
+/* Returns 0 or -1. If the file fails, a command's report goes to stderr so that it is not lost. */
 static int deliver(const struct request *request, struct buf *text)
 {
 	size_t len = text->len;

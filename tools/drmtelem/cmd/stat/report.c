@@ -33,7 +33,7 @@ static const struct field stat_fields[] = {
 	{}
 };
 
-/* JSON has the names first, as they were asked for, and then each side in the table's order. */
+/* JSON has the device's names first, in the order of --fields, then each side as in the table. */
 static int json_order(const void *a, const void *b)
 {
 	const struct path *x = a, *y = b;
@@ -84,7 +84,7 @@ static void add_frequencies(struct row rows[2], const struct pair *pair)
 	}
 }
 
-/* The first row names the parts of both sides. */
+/* The first row decides what is printed, so it gets the names of both sides' parts. */
 static void add_parts(struct row rows[2], int side, enum holder group, const struct dt_parts *parts)
 {
 	for (size_t i = 0; i < parts->count; i++) {
@@ -185,7 +185,7 @@ static void add_title(struct output *out, const struct device *dev, const char *
 	}
 }
 
-/* Without --fields each figure gets a line, since no two devices need have the same ones. */
+/* Without --fields each figure gets a line, since devices can have different figures. */
 static void add_lines(struct output *out, const struct row *row, const char *const *inputs)
 {
 	struct paths all = {}, figures = {};

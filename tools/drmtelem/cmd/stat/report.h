@@ -6,7 +6,7 @@
 #include "cmd/stat/summary.h"
 #include "format/output.h"
 
-/* One device's summary in each input. Only a comparison has a second, and then either may lack. */
+/* One device's summary in each input. Only a comparison has two, of which one may be NULL. */
 struct pair {
 	const struct summary *of[2];
 };

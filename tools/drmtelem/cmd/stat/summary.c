@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "cmd/stat/summary.h"
 
-/* Far above any device's, and a bound on what a damaged recording can cost. */
+/* Far more frequencies than a device has. It bounds what a damaged recording costs. */
 #define FREQS_LIMIT	1024
 
 struct summary *summary_of(struct device *dev)
@@ -75,11 +75,10 @@ static void add_frequency(struct summary *summary, uint64_t hz, uint64_t time_ns
 	struct residency *freqs = summary->freqs;
 	size_t i = 0, count = summary->n_freqs;
 
-	mean_add(&summary->freq, (double)hz, time_ns);
 	while (i < count && freqs[i].hz < hz)
 		i++;
 	if (count == FREQS_LIMIT) {
-		/* A clock without steps: the nearest frequency gets the time. */
+		/* The list is full, so the nearest frequency in it gets the time. */
 		if (i == count || (i && hz - freqs[i - 1].hz < freqs[i].hz - hz))
 			i--;
 	} else if (i == count || freqs[i].hz != hz) {
@@ -92,7 +91,7 @@ static void add_frequency(struct summary *summary, uint64_t hz, uint64_t time_ns
 	add_known(&freqs[i].time_ns, time_ns);
 }
 
-/* What the totals give, and so is exact across lost windows too. */
+/* Add the figures that come from totals. They are exact even if @span covers lost windows. */
 static void add_totals(struct summary *summary, const struct drmtelem_sample *span, uint64_t cycles)
 {
 	bool sampled = span->busy_source == DRMTELEM_BUSY_SOURCE_SAMPLED;
@@ -101,6 +100,7 @@ static void add_totals(struct summary *summary, const struct drmtelem_sample *sp
 	add_known(&summary->busy_ns, span->window_busy_ns);
 	add_known(&summary->busy_cycles, cycles);
 	load_add(&summary->load, span, &summary->engines);
+	runs_add(&summary->runs, span);
 	summary->reports_load |= span->reports_load;
 	if (dt_sample_misses_load(span))
 		add_known(&summary->load_unknown_ns, span->window_ns);
@@ -118,7 +118,7 @@ static void add_totals(struct summary *summary, const struct drmtelem_sample *sp
 	}
 }
 
-/* Without totals, a window is taken to be all sleep or none. */
+/* With no step in suspended_ns to go by, take the window to be all sleep or none. */
 static uint64_t guess_time_asleep(const struct device *dev, const struct drmtelem_sample *window,
 				  bool after_suspend)
 {
@@ -130,20 +130,6 @@ static uint64_t guess_time_asleep(const struct device *dev, const struct drmtele
 	if (!sample_is_still(window) || !(after_suspend || has_clock))
 		return 0;
 	return min_u64(window->window_ns, window->suspended_ns);
-}
-
-/* What only a window that was seen can tell. */
-static void add_window(struct summary *summary, const struct drmtelem_sample *window,
-		       uint64_t asleep_ns)
-{
-	const struct device *dev = summary->dev;
-	uint64_t awake_ns = window->window_ns - asleep_ns;
-
-	summary->windows++;
-	if (window->freq_hz != UNKNOWN && awake_ns)
-		add_frequency(summary, window->freq_hz, awake_ns);
-	if (window->freq_limit_hz != UNKNOWN && dev->freq_max_hz != UNKNOWN)
-		add_known(&summary->throttled_ns, sample_throttled(window, dev) ? awake_ns : 0);
 }
 
 /* @span is @window together with the windows that were lost before it. */
@@ -164,6 +150,29 @@ static void add_to_stretches(struct summary *summary, const struct drmtelem_samp
 		stretches_add(&summary->stretches, load, (double)period_ns, may_end);
 }
 
+/*
+ * Add the figures that only a sample can give, not the totals. @span runs from the previous
+ * sample to @sample: it is longer after a loss, and shorter if the two overlap.
+ */
+static void add_window(struct summary *summary, const struct drmtelem_sample *sample,
+		       const struct drmtelem_sample *span, uint64_t asleep_ns)
+{
+	const struct drmtelem_sample *window = span->window_ns < sample->window_ns ? span : sample;
+	const struct device *dev = summary->dev;
+	uint64_t awake_ns = window->window_ns - asleep_ns;
+
+	summary->windows += window->window_ns != 0;
+	add_to_stretches(summary, window, span);
+	if (sample->freq_hz != UNKNOWN && awake_ns) {
+		mean_add(&summary->freq, (double)sample->freq_hz, awake_ns);
+		/* An interval that ends asleep has a mean clock, which need not be a real one. */
+		if (!sample->suspended || sample->window_suspended_ns == UNKNOWN)
+			add_frequency(summary, sample->freq_hz, awake_ns);
+	}
+	if (window->freq_limit_hz != UNKNOWN && dev->freq_max_hz != UNKNOWN)
+		add_known(&summary->throttled_ns, sample_throttled(window, dev) ? awake_ns : 0);
+}
+
 static void move_past(struct summary *summary, const struct drmtelem_sample *sample)
 {
 	for (size_t i = 0; i < sample->regions.count; i++) {
@@ -178,6 +187,7 @@ static void move_past(struct summary *summary, const struct drmtelem_sample *sam
 	sample_copy(&summary->last, sample);
 	summary->has_last = true;
 	summary->bridge = false;
+	summary->unplugged = false;
 }
 
 int summary_start_after(struct summary *summary, const struct drmtelem_sample *sample)
@@ -188,7 +198,7 @@ int summary_start_after(struct summary *summary, const struct drmtelem_sample *s
 	return 0;
 }
 
-/* Only a line of --interval has a time asleep of its own. */
+/* The answer to a query during a sleep. A line of --interval would have window_suspended_ns. */
 static bool is_sleep_so_far(const struct drmtelem_sample *sample)
 {
 	return sample->suspended && sample_is_still(sample) &&
@@ -196,9 +206,9 @@ static bool is_sleep_so_far(const struct drmtelem_sample *sample)
 }
 
 /*
- * A run starts with the sleep so far, which repeats the last seq. So does a line of
- * --interval, but that follows a line with some sleep and no clock, and does not
- * overlap it.
+ * Whether @sample is the sleep so far with which a new run starts. That repeats the last seq.
+ * So do a closing sleep and an old line of --interval, but they start where the line before
+ * ends, and that line has no clock and is not known to have been awake throughout.
  */
 static bool starts_asleep(const struct summary *summary, const struct drmtelem_sample *sample)
 {
@@ -209,7 +219,7 @@ static bool starts_asleep(const struct summary *summary, const struct drmtelem_s
 		sample->timestamp_ns - last->timestamp_ns != sample->window_ns);
 }
 
-/* Otherwise @sample starts another run, which cat joined to the one before. */
+/* Whether @sample is of the same run as the last one. If not, cat joined two runs here. */
 static bool continues(const struct summary *summary, const struct drmtelem_sample *sample)
 {
 	const struct drmtelem_sample *last = &summary->last;
@@ -225,7 +235,7 @@ static bool continues(const struct summary *summary, const struct drmtelem_sampl
 	       !starts_asleep(summary, sample);
 }
 
-/* For a window with no total before it. */
+/* The work in the first window of a run, which has no earlier total to subtract. */
 static uint64_t estimate_cycles(const struct drmtelem_sample *sample)
 {
 	double cycles = (double)sample->window_busy_ns * (double)sample->freq_hz / 1e9;
@@ -236,13 +246,14 @@ static uint64_t estimate_cycles(const struct drmtelem_sample *sample)
 	return (uint64_t)(cycles + 0.5);
 }
 
-/* Its span from the last one differs if it overlaps a sleep seen in part, or follows a loss. */
 static void add_next(struct summary *summary, const struct drmtelem_sample *sample)
 {
 	const struct drmtelem_sample *last = &summary->last, *span = sample, *window;
 	uint64_t step = dt_step(sample->suspended_ns, last->suspended_ns);
 	uint64_t asleep_ns = sample_time_asleep(sample, last);
 
+	summary->last_may_close = false;
+	/* The window follows a loss, or covers a sleep of which a part is already counted. */
 	if (sample->timestamp_ns - last->timestamp_ns != sample->window_ns) {
 		sample_copy(&summary->span, sample);
 		dt_sample_span(&summary->span, last);
@@ -255,27 +266,47 @@ static void add_next(struct summary *summary, const struct drmtelem_sample *samp
 	add_known(&summary->suspended_ns,
 		  step == UNKNOWN ? asleep_ns : min_u64(step, span->window_ns));
 	add_totals(summary, span, dt_step(sample->busy_cycles, last->busy_cycles));
-	add_window(summary, window, asleep_ns);
-	add_to_stretches(summary, window, span);
-	summary->last_was_awake = step == 0;
+	add_window(summary, sample, span, asleep_ns);
+	summary->last_was_awake = step == 0 && span->window_ns;
+}
+
+static void add_alone(struct summary *summary, const struct drmtelem_sample *sample,
+		      uint64_t asleep_ns)
+{
+	add_known(&summary->suspended_ns, asleep_ns);
+	add_totals(summary, sample, estimate_cycles(sample));
+	add_window(summary, sample, sample, asleep_ns);
+}
+
+static void end_run(struct summary *summary)
+{
+	if (summary->last_may_close)
+		add_alone(summary, &summary->last, summary->last.window_ns);
+	summary->last_may_close = false;
+	stretches_break(&summary->stretches, (double)device_period(summary->dev));
+	runs_end_current(&summary->runs);
 }
 
 static void add_first(struct summary *summary, const struct drmtelem_sample *sample)
 {
+	const struct drmtelem_sample *last = &summary->last;
+	bool adjoins = sample->timestamp_ns - last->timestamp_ns == sample->window_ns;
 	uint64_t asleep_ns = sample->window_suspended_ns;
 
-	stretches_break(&summary->stretches, (double)device_period(summary->dev));
+	end_run(summary);
 	summary->last_was_awake = false;
-	/* A sleep that a run starts with was over before it, and may be of hours. */
-	if (is_sleep_so_far(sample))
-		return;
 	if (asleep_ns == UNKNOWN)
 		asleep_ns = guess_time_asleep(summary->dev, sample, false);
-
-	add_known(&summary->suspended_ns, asleep_ns);
-	add_totals(summary, sample, estimate_cycles(sample));
-	add_window(summary, sample, asleep_ns);
-	add_to_stretches(summary, sample, sample);
+	/*
+	 * The sleep so far at a run's start is time before the run, perhaps hours, and is left
+	 * out. But after a window without a clock, the sleep that closes a run looks the same.
+	 * It differs in that no line continues it, so end_run() decides.
+	 */
+	if (is_sleep_so_far(sample))
+		summary->last_may_close = summary->has_last && last->freq_hz == UNKNOWN &&
+					  sample->seq == last->seq && adjoins;
+	else
+		add_alone(summary, sample, asleep_ns);
 }
 
 int summary_take(struct summary *summary, const struct event *event)
@@ -294,16 +325,22 @@ int summary_take(struct summary *summary, const struct event *event)
 	} else {
 		/* The totals of a replugged device start afresh. */
 		summary->has_last = false;
+		end_run(summary);
+		summary->runs.replugged = summary->unplugged && event->type == EVENT_ADDED;
+		summary->unplugged = event->type == EVENT_REMOVED;
 	}
 	return 0;
 }
 
 bool summary_finish(struct summary *summary)
 {
-	uint64_t most_ns = summary->duration_ns / 100;
-	bool partial = (summary->reports_load || summary->load.time_ns) &&
-		       summary->load_unknown_ns > most_ns;
+	uint64_t most_ns;
+	bool partial;
 
+	end_run(summary);
+	most_ns = summary->duration_ns / 100;
+	partial = (summary->reports_load || summary->load.time_ns) &&
+		  summary->load_unknown_ns > most_ns;
 	for (size_t i = 0; i < summary->engines.count; i++) {
 		const struct engine_sums *sums = &summary->engine_sums[i];
 
@@ -314,11 +351,10 @@ bool summary_finish(struct summary *summary)
 	}
 	summary->freq_mean = mean_value(&summary->freq);
 	summary->load_mean = load_mean(&summary->load);
-	stretches_break(&summary->stretches, (double)device_period(summary->dev));
 	stretches_finish(&summary->stretches, &summary->load_p95, &summary->load_peak);
 	/* Under an even load, rounding errors can put the mean a trifle above the peak. */
 	if (summary->load_mean > summary->load_peak &&
-	    summary->load_mean - summary->load_peak < 1e-6)
+	    summary->load_mean - summary->load_peak < 0.000001)
 		summary->load_peak = summary->load_mean;
 	if (partial) {
 		summary->load_mean = NAN;

@@ -4,6 +4,7 @@
 #define SUMMARY_H
 
 #include "cmd/stat/load.h"
+#include "cmd/stat/runs.h"
 #include "model/source.h"
 
 /* A mean that is weighted by time. */
@@ -30,6 +31,7 @@ struct summary {
 	struct mean freq;
 	struct load_sum load;
 	struct stretches stretches;
+	struct runs runs;
 	bool reports_load;		/* even if no window had one */
 	struct engine_sums {
 		struct mean load;
@@ -39,7 +41,9 @@ struct summary {
 	struct drmtelem_sample last, span;
 	bool has_last;
 	bool last_was_awake;		/* the totals show no sleep in @last's window */
+	bool last_may_close;		/* @last is a sleep that counts if its run ends here */
 	bool bridge;			/* a gap before the next window is part of the run */
+	bool unplugged;			/* a "removed" event came after @last */
 };
 
 /* The summary in @dev->priv, which is made on first use. */
@@ -49,14 +53,14 @@ void summary_free(void *priv);
 /* These two return 0, or fail() if the device has had too many engines or regions. */
 int summary_take(struct summary *summary, const struct event *event);
 
-/* Count from the end of @sample's window on. */
+/* Start the summary where @sample's window ends. */
 int summary_start_after(struct summary *summary, const struct drmtelem_sample *sample);
 
 /*
  * Call this after the last event. If the load was unknown for over 1% of the duration, it
- * makes all figures of load and work unknown, and returns true: the rest of the run may
- * be only the idle moments around a job. It does the same, but returns false, for an
- * engine that sampled windows lack.
+ * makes all figures of load and work unknown, and returns true: the rest of the run may be
+ * only the idle moments around a job. An engine's figures also become unknown if it was
+ * missing from sampled windows for that long, but that does not change the return value.
  */
 bool summary_finish(struct summary *summary);
 
