@@ -128,6 +128,55 @@ naps() {
 	check '.[] | .load_mean_percent == 100, .windows >= 2' out
 }
 
+# ended STATUS: the process that was spawned last ends with that status.
+ended() {
+	wait_until test ! -e "/proc/${spawned[-1]}"
+	wait "${spawned[-1]}" && status=0 || status=$?
+	((status == $1))
+}
+
+@test "a signal ends the wait for a long last window, but a short one is still waited for" {
+	sim_add a job_us=10000
+	spawn drmtelem stat "${ours[@]}" --json -o out -- bash -c 'echo ready; exec sleep 600' \
+		>log 2>said
+	wait_until contains ready log
+	kill -TERM "${spawned[-1]}"
+	ended 143
+	check '.[].load_peak_percent == 100' out
+	[[ ! -s said ]]
+
+	echo 3600000 >"$(sim_devfreq a)/polling_interval"
+	wait_until eval 'drmtelem list "${ours[@]}" --json | grep -q 3600000000000'
+	# Let the poll that was already due pass.
+	nap 0.5
+	spawn drmtelem stat "${ours[@]}" --json -o out -- bash -c 'echo $$; exit 3' >pid 2>said
+	wait_until has_lines 1 pid
+	wait_until test ! -e "/proc/$(<pid)"
+	kill -INT "${spawned[-1]}"
+	ended 3
+	check '.[].windows == 0' out
+	contains 'its last window is left out' said
+
+	# One signal is enough, if it is what ends the command.
+	spawn drmtelem stat "${ours[@]}" -- bash -c 'echo again; exec sleep 600' >log 2>said
+	wait_until contains again log
+	kill -TERM "${spawned[-1]}"
+	ended 143
+	contains 'mean load' said
+}
+
+@test "a signal ends the wait for totals, and the command is not run" {
+	sim_add a unseen=1
+	drmtelem watch "${ours[@]}" -n 2 >/dev/null
+	echo 3600000 >"$(sim_devfreq a)/polling_interval"
+	wait_until eval 'drmtelem list "${ours[@]}" --json | grep -q 3600000000000'
+	spawn drmtelem stat "${ours[@]}" -- touch ran
+	wait_until contains nanosleep "/proc/${spawned[-1]}/wchan"
+	kill -TERM "${spawned[-1]}"
+	ended 143
+	[[ ! -e ran ]]
+}
+
 @test "the library gives the load since the last query, though the last window was idle" {
 	sim_add a
 	mkfifo ask

@@ -152,6 +152,9 @@ static void finish_summaries(const struct request *request, struct source *src)
 		if (summary->runs.overlap)
 			warning("%s: two joined runs seem to overlap, so that time counts twice",
 				dev->name);
+		if (summary->cut_short)
+			warning("%s: its last window is left out, as a signal ended the wait",
+				dev->name);
 		if (!partial)
 			continue;
 		text_duration(&time, summary->load_unknown_ns);

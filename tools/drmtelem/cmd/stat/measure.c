@@ -14,14 +14,16 @@
 #include "cmd/stat/measure.h"
 #include "cmd/stat/summary.h"
 
-#define LAST_WINDOW_PERIODS 4
+#define LAST_WINDOW_PERIODS	4
+/* After a signal, wait for the last window only until this long after the command's end. */
+#define HURRIED_WAIT_NS		NS_PER_S
 
 static int take(const struct event *event)
 {
 	struct summary *summary = summary_of(event->device);
 
 	if (event->type == EVENT_SAMPLE) {
-		/* A query can overtake the notifications. */
+		/* A query may already have given a later sample than this one. */
 		if (summary->has_last && event->sample->timestamp_ns <= summary->last.timestamp_ns)
 			return 0;
 		summary->bridge = true;
@@ -44,8 +46,8 @@ static int take_events(struct source *src, uint64_t deadline, bool once)
 }
 
 /*
- * As source_query(). Unseen work that ended long ago can have cost the last window
- * its totals, so in that case let a few periods pass for one that has them.
+ * As source_query(). A window has no totals if it had unseen work, however long ago that
+ * ended. In that case, wait a few periods for a window that has them.
  */
 static int query_totals(struct source *src, struct device *dev)
 {
@@ -73,24 +75,39 @@ static void begin(struct source *src)
 	}
 }
 
-/* The command's last work is in the window that is still open: wait for that. */
-static int finish(struct source *src)
+/* Mark the command's end in each device's answer. A sleep is counted up to now. */
+static int mark_end(struct source *src)
 {
-	uint64_t ended = now_ns();
 	int err = take_events(src, 0, false) ?: source_query_all(src);
 	struct device *dev;
 
-	/* A sleep has no end to wait for, so count it as far as it has come. */
 	for (size_t i = 0; !err && (dev = source_device(src, i)); i++)
 		if (dev->answered && dev->answer.suspended)
 			err = take(&(struct event){ .device = dev, .sample = &dev->answer });
-	for (size_t i = 0; (dev = source_device(src, i)); i++) {
+	return err;
+}
+
+/* The command's last work is in the window that is still open: wait for that. */
+static int await_last_window(struct source *src, struct device *dev, uint64_t ended, bool *hurried)
+{
+	struct summary *summary = summary_of(dev);
+	int err = 0;
+
+	while (!err && dev->present && dev->answered && !dev->answer.suspended &&
+	       summary->last.timestamp_ns <= dev->answer.timestamp_ns) {
 		uint64_t deadline = ended + LAST_WINDOW_PERIODS * device_period(dev) + NS_PER_S;
 
-		while (!err && dev->present && dev->answered && !dev->answer.suspended &&
-		       summary_of(dev)->last.timestamp_ns <= dev->answer.timestamp_ns &&
-		       now_ns() < deadline)
-			err = take_events(src, deadline, true);
+		if (stop_requested()) {
+			*hurried = true;
+			stop_clear();
+		}
+		if (*hurried)
+			deadline = ended + HURRIED_WAIT_NS;
+		if (now_ns() >= deadline) {
+			summary->cut_short = *hurried;
+			break;
+		}
+		err = take_events(src, deadline, true);
 	}
 	return err;
 }
@@ -113,17 +130,31 @@ static pid_t spawn(char **argv, const sigset_t *mask)
 	exit(err == ENOENT ? 127 : 126);
 }
 
+/* Clear the request to stop, and return whether it was a signal that asks a program to end. */
+static bool asked_to_end(void)
+{
+	int signo = stop_requested();
+
+	stop_clear();
+	return signo && signo != SIGCHLD && signo != SIGUSR1 && signo != SIGUSR2;
+}
+
 /* Take samples until @child ends. If they fail, set @err and let it run on. Returns its status. */
-static int follow(struct source *src, pid_t child, int *err)
+static int follow(struct source *src, pid_t child, int *err, bool *hurried)
 {
 	int status;
 
-	for (stop_clear(); waitpid(child, &status, WNOHANG) != child; stop_clear()) {
+	for (*hurried = asked_to_end(); waitpid(child, &status, WNOHANG) != child;
+	     *hurried |= asked_to_end()) {
 		if (*err)
 			pause();
 		else
 			*err = take_events(src, NEVER, false);
 	}
+	stop_pass_on(0);
+	signal(SIGCHLD, SIG_DFL);
+	/* SIGCHLD can have replaced the signal in stop_requested(), so look at the status too. */
+	*hurried |= asked_to_end() || WIFSIGNALED(status);
 	return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
@@ -132,7 +163,13 @@ int measure_command(struct source *src, char **argv)
 	static const int passed_on[] = { SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2 };
 	sigset_t blocked, old;
 	int status, err = 0;
+	struct device *dev;
+	uint64_t ended;
+	bool hurried;
 	pid_t child;
+
+	/* This can take a few periods. There is nothing to report yet, so a signal may kill us. */
+	begin(src);
 
 	/* Hold signals back until there is a child to pass them on to. */
 	sigemptyset(&blocked);
@@ -140,18 +177,21 @@ int measure_command(struct source *src, char **argv)
 		sigaddset(&blocked, passed_on[i]);
 	sigprocmask(SIG_BLOCK, &blocked, &old);
 	stop_on(SIGCHLD);
-	begin(src);
 	child = spawn(argv, &old);
 	stop_pass_on(child);
 	for (size_t i = 0; i < ARRAY_SIZE(passed_on); i++)
 		stop_on(passed_on[i]);
-	status = follow(src, child, &err);
+	status = follow(src, child, &err, &hurried);
 
-	/* Block them again, so that a second Ctrl-C does not cost the report. */
+	ended = now_ns();
+	err = err ?: mark_end(src);
+	for (size_t i = 0; !err && (dev = source_device(src, i)); i++)
+		err = await_last_window(src, dev, ended, &hurried);
+
+	/* Block them again, so that another Ctrl-C does not cost the report. */
 	sigprocmask(SIG_BLOCK, &blocked, NULL);
-	stop_pass_on(0);
 	stop_clear();
-	if (!err && !finish(src))
+	if (!err)
 		return status;
 	warning("the report ends early: %s", failure());
 	return status ?: EXIT_FAILURE;

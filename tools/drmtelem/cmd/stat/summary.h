@@ -44,6 +44,7 @@ struct summary {
 	bool last_may_close;		/* @last is a sleep that counts if its run ends here */
 	bool bridge;			/* a gap before the next window is part of the run */
 	bool unplugged;			/* a "removed" event came after @last */
+	bool cut_short;			/* a signal ended the wait for the last window */
 };
 
 /* The summary in @dev->priv, which is made on first use. */
