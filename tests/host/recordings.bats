@@ -17,15 +17,16 @@ reads_like() {
 	diff <(drmtelem stat --csv --input "$1" | sort) <(sort got)
 }
 
-# skips CLEAN PATTERN: the recording on stdin gives CLEAN's report, and one warning.
+# skips CLEAN PATTERN: the recording on stdin gives CLEAN's report, and one warning more.
 skips() {
 	cat >run
 	drmtelem stat --csv --input run >got 2>said
 	cat said
-	diff <(drmtelem stat --csv --input "$1" | sort) <(sort got)
+	drmtelem stat --csv --input "$1" >wanted 2>usual
+	diff <(sort wanted) <(sort got)
+	diff usual <(sed 1d said)
 	# shellcheck disable=SC2053
-	[[ $(wc -l <said) == 1 &&
-		$(<said) == 'drmtelem: run: warning: skipped stray or damaged text in '$2 ]]
+	[[ $(head -n 1 said) == 'drmtelem: run: warning: skipped stray or damaged text in '$2 ]]
 }
 
 @test "a recording of format version 1 opens whole" {

@@ -30,7 +30,8 @@ load cli
 	run -0 mock-drmtelem watch -d card2 --json
 	holds 'map(select(.type == "sample").resets) == [0, 1, 3]'
 	drmtelem stat --input - <<<"$output"
-	refuses 1 '"resets" is -1' stat --input - <<<"${output/\"resets\":0/\"resets\":-1}"
+	run -0 drmtelem stat --input - <<<"${output/\"resets\":0/\"resets\":-1}"
+	[[ $output == *'skipped stray or damaged text'*'"resets" is -1'* ]]
 	run -0 mock-drmtelem get -d card1 --csv
 	[[ ${lines[0]} == *,unseen_ns,resets && ${lines[1]} == *,7,0 ]]
 	run -0 mock-drmtelem metrics
