@@ -98,6 +98,25 @@ holds_at_most() {
 	holds_at_most 64
 }
 
+@test "clients that have closed keep no connection, whatever they had sent" {
+	local sent
+
+	serve drmtelem serve --listen 127.0.0.1:0 --idle-timeout 1h --max-connections 1
+	# While serve is stopped, each client's bytes and its close arrive together.
+	kill -STOP "${spawned[0]}"
+	for sent in '' 'GET /met' 'GET / HTTP/1.1\r\nHost: a\r\n\r\n' \
+		'GET / HTTP/1.1\r\nHost: a\r\nContent-Length: 9\r\n\r\n' 'GET / HTTP/1.1\r\n'; do
+		connect
+		printf %b "$sent" >&"$fd"
+		exec {fd}>&-
+	done
+	connect
+	printf 'GET /metrics HTTP/1.0\r\n\r\n' >&"$fd"
+	kill -CONT "${spawned[0]}"
+	read -rt 60 -u "$fd" reply
+	[[ $reply == 'HTTP/1.'?' 200 '* ]]
+}
+
 @test "under a low ulimit, serve says how many connections it takes and keeps to that" {
 	sim_add a
 	serve prlimit --nofile=20 drmtelem serve --listen 127.0.0.1:0 --idle-timeout 1h

@@ -7,7 +7,7 @@
 /* A non-blocking socket that listens on "ADDRESS:PORT". Any failure is fatal. */
 int listener_open(const char *where);
 
-/* Add the address and the port that it got. */
+/* Add the address and the port that the socket @fd listens on to @buf. */
 void listener_describe(struct buf *buf, int fd);
 
 #endif

@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/epoll.h>
 #include <unistd.h>
 
 #include <microhttpd.h>
@@ -23,6 +24,8 @@
 #define REQUEST_SIZE		((size_t)32 * 1024)
 /* For the HTTP library, a scrape's netlink socket, and a connection to refuse. */
 #define SPARE_DESCRIPTORS	4
+/* MHD_run() takes each connection one step further. This many are enough to close one. */
+#define CLOSING_STEPS		32
 
 static const char help[] =
 	"Usage: drmtelem serve [OPTION...]\n"
@@ -51,6 +54,7 @@ struct server {
 	uint64_t max_connections, idle_s;
 
 	int listener;
+	int hangups;		/* an epoll set that reports the clients that have closed */
 	struct MHD_Daemon *http;
 	struct buf text;
 	bool failing;
@@ -146,7 +150,7 @@ static enum MHD_Result answer(void *data, struct MHD_Connection *connection, con
 		return respond(connection, MHD_HTTP_METHOD_NOT_ALLOWED, "only GET and HEAD work\n");
 	if (*upload_len)
 		return MHD_NO;
-	/* An answer at the first call, which comes with the headers, would end the connection. */
+	/* The first call brings only the headers. Answering it would close the connection. */
 	if (!*state) {
 		*state = data;
 		return MHD_YES;
@@ -172,10 +176,43 @@ static void refuse(struct server *server, int fd)
 	close(fd);
 }
 
-/* At its own limit the library would leave clients waiting in the backlog, so we accept. */
+/*
+ * libmicrohttpd's epoll is edge-triggered, and after a short read it waits for the next
+ * edge. So it misses a close that arrived together with the client's last bytes. Once it
+ * has read those, shutdown() makes another edge.
+ */
+static void run_http(struct server *server)
+{
+	static struct epoll_event closed[CONNECTIONS_LIMIT];
+	char byte;
+
+	MHD_run(server->http);
+	for (int i = epoll_wait(server->hangups, closed, CONNECTIONS_LIMIT, 0); i-- > 0;) {
+		if (recv(closed[i].data.fd, &byte, 1, MSG_PEEK) > 0)
+			continue;
+		epoll_ctl(server->hangups, EPOLL_CTL_DEL, closed[i].data.fd, NULL);
+		shutdown(closed[i].data.fd, SHUT_RD);
+	}
+}
+
+/* Whether there is room for a connection, once those whose clients have gone are closed. */
+static bool make_room(struct server *server)
+{
+	const union MHD_DaemonInfo *info;
+
+	for (int step = 0; step < CLOSING_STEPS; step++) {
+		info = MHD_get_daemon_info(server->http, MHD_DAEMON_INFO_CURRENT_CONNECTIONS);
+		if (info->num_connections < server->max_connections)
+			return true;
+		run_http(server);
+	}
+	return false;
+}
+
+/* We accept connections ourselves: at its limit, libmicrohttpd would leave clients waiting. */
 static void admit(struct server *server)
 {
-	unsigned int open_now;
+	struct epoll_event hangup = { .events = EPOLLRDHUP };
 	struct sockaddr_storage peer;
 	socklen_t len = sizeof(peer);
 	int fd;
@@ -187,12 +224,11 @@ static void admit(struct server *server)
 			sleep_ns(100 * NS_PER_MS);
 		return;
 	}
-	open_now = MHD_get_daemon_info(server->http,
-				       MHD_DAEMON_INFO_CURRENT_CONNECTIONS)->num_connections;
-	if (open_now < server->max_connections)
-		MHD_add_connection(server->http, fd, (struct sockaddr *)&peer, len);
-	else
+	hangup.data.fd = fd;
+	if (!make_room(server))
 		refuse(server, fd);
+	else if (MHD_add_connection(server->http, fd, (struct sockaddr *)&peer, len) == MHD_YES)
+		epoll_ctl(server->hangups, EPOLL_CTL_ADD, fd, &hangup);
 }
 
 static void serve(struct server *server)
@@ -205,7 +241,7 @@ static void serve(struct server *server)
 		bool timed = MHD_get_timeout(server->http, &wait_ms) == MHD_YES;
 		int ready = poll(fds, ARRAY_SIZE(fds), timed ? (int)min_u64(wait_ms, INT_MAX) : -1);
 
-		MHD_run(server->http);
+		run_http(server);
 		if (ready > 0 && fds[0].revents)
 			admit(server);
 	}
@@ -219,6 +255,7 @@ int main(int argc, char **argv)
 	signal(SIGPIPE, SIG_IGN);
 	stop_on_interrupt();
 	server.listener = listener_open(server.address);
+	server.hangups = epoll_create1(EPOLL_CLOEXEC);
 	fit_descriptors(&server);
 	if (metrics_collect(&server.text, &options.selector, false))
 		die_failed();
@@ -229,7 +266,7 @@ int main(int argc, char **argv)
 				       MHD_OPTION_CONNECTION_TIMEOUT, (unsigned int)server.idle_s,
 				       MHD_OPTION_CONNECTION_MEMORY_LIMIT, REQUEST_SIZE,
 				       MHD_OPTION_END);
-	if (!server.http)
+	if (!server.http || server.hangups < 0)
 		die("cannot start the HTTP server: %s", strerror(errno));
 	server.text.len = 0;
 	listener_describe(&server.text, server.listener);
@@ -238,6 +275,7 @@ int main(int argc, char **argv)
 	serve(&server);
 
 	MHD_stop_daemon(server.http);
+	close(server.hangups);
 	close(server.listener);
 	buf_free(&server.text);
 	return EXIT_SUCCESS;
