@@ -8,7 +8,7 @@ load ../perfetto
 
 # convert: the recording on stdin, to $output.
 convert() {
-	drmtelem perfetto --input - -o gpu.pftrace
+	drmtelem perfetto -i - -o gpu.pftrace
 	output=$(decode gpu.pftrace)
 }
 
@@ -51,6 +51,27 @@ track() {
 	convert < <(totalled '{ms: 1000, slept: 500, window_suspended_ns: 500e6, suspended: true}' \
 		'{ms: 1000, slept: 750, window_suspended_ns: 750e6}')
 	holds "$(track suspended) == [[0, 0.5], [1000, 1], [1000, 0.75], [2000, 0]]"
+}
+
+@test "a sleep at the end of a recording is drawn up to the line that closes it" {
+	local closing='seq: 1, mhz: null, suspended: true' recording
+
+	for recording in windows totalled; do
+		convert < <("$recording" '{busy: 25, suspended: true}' "{$closing, ms: 4000}" |
+			jq -sc '.[1].suspended_ns |= if . then 4e9 else . end |
+				.[0], .[0] + {window_ns: 0, window_busy_ns: 0, load_percent: null,
+					      freq_hz: null}, .[1]')
+		holds "$(track 'load (%)') == [[0, 50], [50, 0], [4050, 0]],
+			$(track 'frequency (Hz)') == [[0, 5e8], [50, 0], [4050, 0]],
+			$(track suspended) == [[50, 1], [4050, 1]]"
+	done
+}
+
+@test "an interval that ends asleep shows the clock that its work ran at" {
+	local interval='ms: 1000, busy: 300, slept: 500, window_suspended_ns: 500e6, suspended: true'
+
+	convert < <(totalled "{$interval}" "{$interval, mhz: 300}")
+	holds "$(track 'frequency (Hz)') == [[0, 5e8], [1000, 0], [1000, 3e8], [2000, 0]]"
 }
 
 @test "a load that is unknown for a while is -1, not the 0 before it" {
@@ -99,6 +120,57 @@ track() {
 	[[ $status == 143 && $(<log) == *interrupted* ]]
 	output=$(decode gpu.pftrace)
 	holds "$(track 'load (%)') == [[0, 10]]"
+}
+
+# long_trace: run.jsonl, and its trace "whole", which is several times what a pipe holds.
+long_trace() {
+	windows 'range(3000) | {busy: (. % 50)}' >run.jsonl
+	drmtelem perfetto --input run.jsonl -o whole
+}
+
+# is_start_of_trace FILE: it has some of the packets of "whole", and no part of one.
+is_start_of_trace() {
+	[[ -s $1 && $(cmp "$1" whole 2>&1) == *"EOF on $1"* ]]
+	protoc --decode_raw <"$1" >/dev/null
+}
+
+@test "on a full disk, a trace ends with a whole packet" {
+	long_trace
+	mkdir disk
+	for size in 8k 100k; do
+		for to in disk/trace '- >disk/trace'; do
+			run -0 unshare --map-root-user --mount bash -c "
+				mount -t tmpfs -o size=$size none disk
+				drmtelem perfetto --input run.jsonl -o $to
+				echo status \$? && cp disk/trace short"
+			is_start_of_trace short
+			[[ $output == *'No space left on device; free some'*'status 1' ]]
+		done
+	done
+}
+
+@test "at the limit of a file's size, a trace ends with a whole packet" {
+	long_trace
+	run -1 prlimit --fsize=10000 drmtelem perfetto --input run.jsonl -o short
+	[[ $output == *'cannot write short: File too large' ]]
+	is_start_of_trace short
+}
+
+@test "a signal ends a trace that nobody is reading, with a whole packet" {
+	local pid
+
+	long_trace
+	mkfifo pipe
+	timeout -s KILL 60 drmtelem perfetto --input run.jsonl -o pipe 2>log 3>&- &
+	pid=$!
+	{
+		dd bs=1 count=1 status=none
+		kill -TERM "$pid"
+		wait "$pid" && status=0 || status=$?
+		cat
+	} <pipe >short
+	[[ $status == 143 && $(<log) == *interrupted* ]]
+	is_start_of_trace short
 }
 
 @test "a conversion that cannot work destroys nothing" {

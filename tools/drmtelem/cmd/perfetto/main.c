@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* drmtelem perfetto: counter tracks to view beside a system trace. */
 #include <errno.h>
-#include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <time.h>
@@ -27,17 +27,14 @@ static const char help[] =
 	HELP_DEVICE
 	"  -o, --output FILE     where to write the trace; - is standard output\n"
 	"      --duration TIME   stop after TIME, such as 250ms, 2s or 1h\n"
-	"      --input FILE      convert a recording of 'watch --json'; - is standard input\n"
+	"  -i, --input FILE      convert a recording of 'watch --json'; - is standard input\n"
 	HELP_HELP
 	"\nExamples:\n"
 	"  drmtelem perfetto --duration 10s -o gpu.pftrace\n"
 	"  drmtelem perfetto --input run.jsonl -o gpu.pftrace\n"
 	"  cat system.pftrace gpu.pftrace > both.pftrace\n";
 
-enum {
-	OPT_DURATION = OPT_OWN,
-	OPT_INPUT,
-};
+enum { OPT_DURATION = OPT_OWN };
 
 struct trace {
 	const char *input, *output;
@@ -46,7 +43,7 @@ struct trace {
 	int fd;
 	struct buf packets;
 	bool has_clocks;
-	uint64_t slept_ns;	/* BOOTTIME less MONOTONIC, when we last said so */
+	uint64_t slept_ns;	/* BOOTTIME minus MONOTONIC in the last clock packet */
 };
 
 static bool is_stdio(const char *path)
@@ -59,12 +56,12 @@ static void parse(struct trace *trace, int argc, char **argv)
 	static const struct option longs[] = {
 		{ "output", required_argument, NULL, 'o' },
 		{ "duration", required_argument, NULL, OPT_DURATION },
-		{ "input", required_argument, NULL, OPT_INPUT },
+		{ "input", required_argument, NULL, 'i' },
 		OPTION_DEVICE, OPTION_HELP, {}
 	};
 	int opt;
 
-	while ((opt = option_next(argc, argv, "d:o:h", longs, help)) != -1) {
+	while ((opt = option_next(argc, argv, "d:i:o:h", longs, help)) != -1) {
 		if (opt == 'o')
 			trace->output = optarg;
 		else if (opt == OPT_DURATION)
@@ -84,23 +81,41 @@ static void parse(struct trace *trace, int argc, char **argv)
 		die_usage("%s is the recording itself; give -o another file", trace->output);
 }
 
-/* The file is opened only now, so that a command that cannot work destroys nothing. */
-static void flush(struct trace *trace)
+static NORETURN void die_writing(const struct trace *trace)
 {
-	if (trace->fd < 0 && is_stdio(trace->output))
-		trace->fd = STDOUT_FILENO;
-	else if (trace->fd < 0)
-		trace->fd = open(trace->output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-	if (trace->fd >= 0 && !buf_write(&trace->packets, trace->fd))
-		return;
 	if (errno == EPIPE)
 		exit(EXIT_SUCCESS);
-	die("cannot write %s: %s", trace->output, strerror(errno));
+	if (errno != EINTR)
+		die("cannot write %s: %s%s", trace->output, strerror(errno), write_remedy(errno));
+	warning("interrupted while waiting for the reader of %s: the trace is incomplete",
+		trace->output);
+	exit(stop_requested() == SIGALRM ? EXIT_FAILURE : 128 + stop_requested());
+}
+
+/* A pipe takes up to PIPE_BUF bytes in one piece, so a signal cannot split a packet. */
+static void flush(struct trace *trace)
+{
+	const char *data = trace->packets.data;
+
+	/* The file is opened only now, so that a command that cannot work destroys nothing. */
+	if (trace->fd < 0)
+		trace->fd = is_stdio(trace->output) ? STDOUT_FILENO : save_open(trace->output);
+	if (trace->fd < 0)
+		die_failed();
+	for (size_t start = 0, end = 0; start < trace->packets.len; start = end) {
+		do {
+			end += packet_size(data + end);
+		} while (end < trace->packets.len &&
+			 end + packet_size(data + end) - start <= PIPE_BUF);
+		if (write_whole(trace->fd, data + start, end - start))
+			die_writing(trace);
+	}
+	trace->packets.len = 0;
 }
 
 /*
- * A system trace is on BOOTTIME, which runs on through a system suspend, so a
- * live trace gives the clocks again after one. A recording does not have it.
+ * A system trace uses BOOTTIME, which unlike MONOTONIC keeps running while the system is
+ * suspended. So a live trace writes the clocks again after that. A recording has no BOOTTIME.
  */
 static void add_clocks(struct trace *trace, const struct drmtelem_sample *sample)
 {
@@ -129,7 +144,7 @@ static void add_event(struct trace *trace, const struct event *event)
 	} else if (event->type == EVENT_REMOVED) {
 		tracks_removed(&trace->packets, event->device);
 	}
-	/* A live trace that is killed keeps all that it had. */
+	/* Write live samples at once, so that none is lost if we are killed. */
 	if (trace->packets.len > (trace->input ? BATCH_SIZE : 0))
 		flush(trace);
 }
@@ -156,6 +171,7 @@ int main(int argc, char **argv)
 
 	parse(&trace, argc, argv);
 	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
 	stop_on_interrupt();
 	src = open_source(&trace);
 
@@ -165,11 +181,11 @@ int main(int argc, char **argv)
 		if (status == SOURCE_EVENT)
 			add_event(&trace, &event);
 	}
-	/* A signal is how a live trace ends, but it leaves a conversion short. */
+	/* A signal is the normal end of a live trace, but it leaves a conversion incomplete. */
 	cut_by = trace.input ? stop_requested() : 0;
 	stop_clear();
 	if (cut_by)
-		warning("interrupted: the trace is of what was read until then");
+		warning("interrupted: the trace has only what was read until then");
 	source_close(src, tracks_free);
 
 	if (!trace.has_clocks && trace.input)
@@ -177,8 +193,9 @@ int main(int argc, char **argv)
 	if (!trace.has_clocks)
 		die("no samples came; see 'drmtelem list' for the devices");
 	flush(&trace);
-	if (close(trace.fd))
-		die("cannot write %s: %s", trace.output, strerror(errno));
+	/* A pipe or a device gives EINVAL: it has nothing to sync. */
+	if ((fsync(trace.fd) && errno != EINVAL) || close(trace.fd))
+		die_writing(&trace);
 
 	buf_free(&trace.packets);
 	return cut_by ? 128 + cut_by : EXIT_SUCCESS;

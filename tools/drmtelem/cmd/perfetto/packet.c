@@ -2,7 +2,7 @@
 #include "cmd/perfetto/packet.h"
 #include "trace.pb-c.h"
 
-/* "drm": far above those of a system trace, which count from 1. */
+/* "drm" in ASCII: far above the sequence ids of a system trace, which count from 1. */
 #define SEQUENCE_ID 0x64726d
 
 static void add(struct buf *out, struct PF__PACKET *packet)
@@ -68,4 +68,15 @@ void packet_value(struct buf *out, uint64_t uuid, uint64_t at_ns, double value)
 	packet.has_timestamp_clock_id = true;
 	packet.timestamp_clock_id = PF__CLOCK_ID__MONOTONIC;
 	add(out, &packet);
+}
+
+/* A packet is one byte of tag, a length with 7 bits in each byte, and that many bytes. */
+size_t packet_size(const char *data)
+{
+	size_t len = 0, at = 0;
+
+	do {
+		len |= (size_t)(data[at + 1] & 0x7f) << (7 * at);
+	} while (data[++at] & 0x80);
+	return 1 + at + len;
 }

@@ -7,7 +7,7 @@
 #include "cmd/perfetto/packet.h"
 #include "cmd/perfetto/tracks.h"
 
-/* Of one device. A recording could bring new names with each line. */
+/* For each device. Without a limit, every line of a recording could add tracks. */
 #define TRACKS_LIMIT 1024
 
 #define LOAD		"load (%)"
@@ -15,7 +15,7 @@
 #define FREQUENCY	"frequency (Hz)"
 #define SUSPENDED	"suspended"
 
-/* A counter has no gaps: without this, the last known value would seem to go on. */
+/* A track cannot have a gap. Without this value, the last known one would seem to continue. */
 #define NOT_KNOWN	(-1)
 
 struct track {
@@ -30,12 +30,12 @@ struct tracks {
 	struct buf *out;
 	struct track *at;
 	size_t count;
-	unsigned int run;	/* counts the times that the clock started again */
-	bool open;		/* @last is the window before the next */
+	unsigned int run;	/* how often the timestamps have gone backwards */
+	bool open;		/* the next sample continues from @last */
 	struct drmtelem_sample last, part;
 };
 
-/* FNV-1a: a track then has the same uuid in each of our traces, and none of a system trace's. */
+/* FNV-1a. A track gets the same uuid in all our traces, and one that a system trace lacks. */
 static uint64_t hash(const char *text)
 {
 	uint64_t value = 0xcbf29ce484222325;
@@ -93,7 +93,7 @@ static double number(uint64_t value)
 	return value == UNKNOWN ? NAN : (double)value;
 }
 
-/* On each track of a load that the device has had so far. */
+/* Put @value on every load track that the device has so far. */
 static void put_all_loads(struct tracks *tracks, uint64_t at_ns, double value)
 {
 	for (size_t i = 0; i < tracks->count; i++) {
@@ -125,7 +125,7 @@ static bool had_clock(const struct tracks *tracks)
 	return false;
 }
 
-/* With @stopped, 0 for each figure that the device has. */
+/* Put @sample's loads and frequency at @at_ns, or with @stopped a 0 in place of each. */
 static void put_activity(struct tracks *tracks, const struct drmtelem_sample *sample,
 			 uint64_t at_ns, bool stopped)
 {
@@ -157,7 +157,7 @@ static void put_state(struct tracks *tracks, const struct drmtelem_sample *sampl
 		    number(sample->regions.at[i].used_bytes));
 }
 
-/* Where it is not known when the device slept, the track has the share of the time. */
+/* If we know how long the device slept but not when, the track shows the share of the time. */
 static void put_share_asleep(struct tracks *tracks, uint64_t start_ns, uint64_t end_ns,
 			     uint64_t asleep_ns)
 {
@@ -181,7 +181,7 @@ static void bridge(struct tracks *tracks, const struct drmtelem_sample *sample, 
 			 gap->window_suspended_ns);
 }
 
-/* Whether the kernel merged the sleep that was open with the window after the resume. */
+/* Whether the kernel merged a sleep and the window after the resume into @sample. */
 static bool starts_with_sleep(const struct tracks *tracks, const struct drmtelem_sample *sample,
 			      uint64_t start_ns, uint64_t asleep_ns)
 {
@@ -213,7 +213,7 @@ void tracks_add(struct buf *out, struct device *dev, const struct drmtelem_sampl
 	tracks->dev = dev;
 	tracks->out = out;
 
-	/* Recordings of two boots, joined, would be shuffled into one track. */
+	/* Joined recordings of two boots get separate tracks, or their values would interleave. */
 	if (end_ns < tracks->last.timestamp_ns) {
 		tracks->open = false;
 		tracks->run++;
@@ -226,14 +226,18 @@ void tracks_add(struct buf *out, struct device *dev, const struct drmtelem_sampl
 		bridge(tracks, sample, asleep_ns);
 	start_ns = max_u64(start_ns, tracks->last.timestamp_ns);
 
-	/* A counter holds from its timestamp on. A sleep of hours is not to stretch the trace. */
+	/*
+	 * A value holds from its timestamp on, so it goes at the start of its window. But if a
+	 * device's first window is a sleep, it may have begun hours ago: leave that part out.
+	 */
 	if (tracks->open && starts_with_sleep(tracks, sample, start_ns, asleep_ns)) {
 		put_after_resume(tracks, sample, start_ns + asleep_ns);
 	} else if (tracks->open || !sample->suspended || sample->load_percent > 0 ||
 		   asleep_ns != UNKNOWN) {
 		put_activity(tracks, sample, start_ns, false);
-		/* Firmware is not asked for the clock of a device that is awake but idle. */
-		if (sample->freq_hz == UNKNOWN && !asleep_ns && had_clock(tracks))
+		/* The kernel does not ask firmware for the clock of an awake but idle device. */
+		if (sample->freq_hz == UNKNOWN && !asleep_ns && sample->window_ns &&
+		    had_clock(tracks))
 			put(tracks, "", FREQUENCY, start_ns, NOT_KNOWN);
 		put_share_asleep(tracks, start_ns, end_ns, asleep_ns);
 	}
