@@ -3,7 +3,7 @@
  * The parts of libdrmtelem that drmtelem itself does not use. Each prints JSON lines.
  *
  * lib-client load BUS_ID: the device's load since the last time, for each line of stdin.
- * lib-client poll COUNT: COUNT events, waiting in poll().
+ * lib-client poll COUNT: COUNT events, waiting in poll(), also while access is refused.
  */
 #include <errno.h>
 #include <poll.h>
@@ -53,7 +53,9 @@ static int events(struct drmtelem *ctx, long count)
 
 	while (!err && count) {
 		err = drmtelem_read(ctx, 0, &event);
-		if (err == -EAGAIN) {
+		if (err == -EPERM)
+			puts("{\"refused\":true}");
+		if (err == -EAGAIN || err == -EPERM) {
 			err = poll(&pfd, 1, -1) < 0 ? -errno : 0;
 		} else if (!err) {
 			print_event(event);

@@ -155,14 +155,31 @@ void *drmtelem_device_data(const struct drmtelem_device *dev);
  * drmtelem_query() - Get a device's last window and its present memory use
  * @dev: the device
  * @sample: set to the answer, which lasts until the context's next call to
- *	    drmtelem_query(), drmtelem_query_load() or drmtelem_read()
+ *	    drmtelem_query(), drmtelem_measure(), drmtelem_query_load() or
+ *	    drmtelem_read()
  *
  * The window can be very short, or very long if nobody has looked for a while.
- * On a suspended device it is the sleep so far.
+ * On a suspended device it is the sleep so far. So for the load at present, use
+ * drmtelem_measure().
  *
  * Return: 0 or a negative errno.
  */
 int drmtelem_query(struct drmtelem_device *dev, const struct drmtelem_sample **sample);
+
+/**
+ * drmtelem_measure() - Get a device's present load, frequency and memory use
+ * @dev: the device
+ * @sample: set to the answer, which lasts as long as one from drmtelem_query()
+ *
+ * This is what "drmtelem get" prints. If the last window is recent and about a
+ * period long, or is a longer sleep, it is returned at once. Otherwise the call
+ * blocks, usually for two or three periods, and returns a window of at least one
+ * period that is worked out from the totals. If the device is asleep at the end of
+ * that window, its frequency is the one that the work in it ran at.
+ *
+ * Return: 0 or a negative errno; -EINTR if a signal ended the wait.
+ */
+int drmtelem_measure(struct drmtelem_device *dev, const struct drmtelem_sample **sample);
 
 /**
  * drmtelem_query_load() - Get a device's load since the caller last asked
@@ -170,8 +187,9 @@ int drmtelem_query(struct drmtelem_device *dev, const struct drmtelem_sample **s
  * @percent: set as by drmtelem_sample_load()
  *
  * The load comes from the totals, so no busy time between two calls is missed.
- * The first call, and one that finds no new window, gives the last window's.
- * It is NaN if there has been work meanwhile that the kernel could not see.
+ * The first call for a device is a drmtelem_measure(), and may block as that does.
+ * A call that finds no new window repeats the last load. The load is NaN if there
+ * has been work since the last call that the kernel could not see.
  *
  * Return: 0 or a negative errno.
  */
@@ -372,6 +390,9 @@ int drmtelem_fd(const struct drmtelem *ctx);
  *
  * With a timeout of 0 or -1, a sample costs one system call and no allocation.
  * The context stays usable after any error.
+ *
+ * While access is withdrawn, each call fails at once. Poll drmtelem_fd() then: it
+ * becomes readable when access may be back.
  *
  * Return: 0; -EAGAIN when the time is up; -EINTR after a signal; -EPERM as soon
  * as access is withdrawn, and for as long as it is; or another negative errno.

@@ -13,7 +13,7 @@ void drmtelem_free(struct drmtelem *ctx)
 {
 	if (!ctx)
 		return;
-	/* A removed device lives on until its last event is over. */
+	/* A removed device is freed only when its last event ends, so end them all. */
 	do {
 		dt_hotplug_end_event(ctx);
 	} while (dt_hotplug_next(ctx));

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /*
- * Bytes to messages, with no I/O. Attributes are walked rather than given to
+ * Decodes bytes into messages, with no I/O. Attributes are walked rather than given to
  * nla_parse(), which keeps only the last of a repeated one.
  */
 #include <errno.h>
@@ -94,7 +94,7 @@ static int decode_part(struct nlattr *nest, int name_type, const struct dt_numbe
 		else
 			store(part, numbers, attr);
 	}
-	/* Without a name that the spec allows, the rest of the sample is still good. */
+	/* Drop a part whose name the spec does not allow, but keep the rest of the sample. */
 	if (!name || !*name || !memccpy(part->name, name, 0, sizeof(part->name)))
 		parts->count--;
 	return 0;

@@ -18,7 +18,7 @@ struct dt_family {
 enum dt_kind {
 	DT_OTHER,		/* nothing that this library knows */
 	DT_STATUS,		/* an error, an ack or the end of a dump */
-	DT_FAMILY,		/* the controller speaks of our family */
+	DT_FAMILY,		/* the generic netlink controller, about our family */
 	DT_ACCESS,		/* the access setting changed while there was no device */
 	DT_DEVICE,		/* which always has an id */
 	DT_SAMPLE,

@@ -48,6 +48,7 @@ void dt_device_free(struct drmtelem_device *dev)
 {
 	if (!dev)
 		return;
+	dt_meter_release(&dev->meter);
 	dt_sample_release(&dev->previous);
 	free(dev->driver);
 	free(dev->bus_id);

@@ -25,7 +25,7 @@ static void announce(struct drmtelem_device *dev, enum drmtelem_event_type type)
 	dev->pending |= 1U << type;
 }
 
-/* Put the oldest piece of news in ctx->event, if there is one. */
+/* Put the oldest pending hotplug event in ctx->event. Returns whether there was one. */
 bool dt_hotplug_next(struct drmtelem *ctx)
 {
 	struct drmtelem_device *dev = ctx->pending_head;
@@ -93,7 +93,7 @@ static void keep_only(struct drmtelem *ctx, const struct dt_devices *kept)
 	}
 }
 
-/* Each load of the family's module gets a new family id, and counts device ids afresh. */
+/* When the family's module is reloaded, the family id changes and device ids start again. */
 void dt_hotplug_set_family(struct drmtelem *ctx, const struct dt_family *family)
 {
 	if (family->id != ctx->family.id)
@@ -101,7 +101,7 @@ void dt_hotplug_set_family(struct drmtelem *ctx, const struct dt_family *family)
 	ctx->family = *family;
 }
 
-/* A subscriber that catches up must not undo an administrator's rmmod. */
+/* Look up the family. A subscriber must not load the module, as that would undo an rmmod. */
 int dt_hotplug_resolve(struct drmtelem *ctx)
 {
 	struct dt_family family = {};

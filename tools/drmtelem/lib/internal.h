@@ -3,6 +3,7 @@
 #define DT_INTERNAL_H
 
 #include "decode.h"
+#include "meter.h"
 
 /* A socket, with what was last read from it. */
 struct dt_channel {
@@ -19,13 +20,14 @@ struct drmtelem_device {
 	uint64_t value[DT_DEVICE_KEYS];
 	void *data;
 
-	struct drmtelem_sample previous;	/* by drmtelem_query_load(), if its timestamp is set */
+	struct dt_meter meter;		/* of a drmtelem_measure() that is under way */
+	struct drmtelem_sample previous; /* of drmtelem_query_load(), if its timestamp is set */
 
 	unsigned int pending;		/* a bit for each type of event not yet reported */
 	struct drmtelem_device *next_pending;
 	bool muted;
-	bool needs_query;			/* a sample may be owed that no message will bring */
-	bool sampled;			/* the rest is of the last sample reported */
+	bool needs_query;		/* the subscriber may lack its present state */
+	bool sampled;			/* one has been reported, and these are from the last: */
 	bool suspended;
 	uint64_t seq, timestamp_ns;
 };
@@ -43,7 +45,7 @@ struct drmtelem_event {
 };
 
 struct drmtelem {
-	/* Apart, so that a reply is never lost to a socket full of samples. */
+	/* Two sockets, so that a reply is never dropped because samples fill the buffer. */
 	struct dt_channel requests, events;
 	uint32_t request_seq;
 	struct dt_family family;
@@ -52,7 +54,7 @@ struct drmtelem {
 	bool subscribed, wants_samples;
 	uint16_t joined_id;		/* the family whose groups the socket is in */
 	bool overrun;			/* catch up once the socket is drained */
-	bool stale;			/* catch up now */
+	bool stale;			/* list the devices again before reading on */
 	bool any_needs_query;
 	bool refilter;			/* the set of muted devices has changed */
 	struct drmtelem_device *pending_head, *pending_tail;

@@ -18,6 +18,24 @@ bool dt_sample_is_stale(const struct drmtelem_sample *sample, uint64_t period_ns
 	return !sample->suspended && sample->window_ns > STALE_PERIODS * period_ns + watched_ns;
 }
 
+bool dt_sample_is_short(const struct drmtelem_sample *sample, uint64_t period_ns)
+{
+	return sample->window_ns < period_ns - period_ns / 4;
+}
+
+/*
+ * A short sleep is likely to be the gap between two frames. A measurement starts and
+ * ends where such a sleep starts, so that it covers a whole number of frames.
+ */
+static void drop_short_sleep(struct drmtelem_sample *sample, uint64_t period_ns)
+{
+	if (!dt_sample_is_short(sample, period_ns) || !dt_sample_is_still(sample))
+		return;
+	sample->window_suspended_ns = sample->suspended_ns < sample->window_ns ? 0 :
+				      sample->window_ns;
+	dt_sample_rewind(sample);
+}
+
 int dt_meter_feed(struct dt_meter *meter, const struct drmtelem_sample *sample, uint64_t period_ns,
 		  uint64_t watched_ns)
 {
@@ -42,11 +60,12 @@ int dt_meter_feed(struct dt_meter *meter, const struct drmtelem_sample *sample, 
 	} else if (!has_totals || dt_sample_misses_load(sample)) {
 		meter->measuring = false;
 	} else if (meter->measuring) {
+		drop_short_sleep(&meter->reading, period_ns);
 		dt_sample_span(&meter->reading, &meter->base);
 		meter->measuring = meter->reading.window_ns < period_ns;
-	} else if (sample->window_ns <= period_ns / 2) {
+	} else if (dt_sample_is_short(sample, period_ns)) {
 		err = dt_sample_copy(&meter->base, sample);
-		dt_sample_rewind(&meter->base);
+		drop_short_sleep(&meter->base, period_ns);
 		meter->measuring = true;
 	}
 	return err ?: !meter->measuring;

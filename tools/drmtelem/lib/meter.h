@@ -23,6 +23,9 @@ uint64_t dt_period(uint64_t period_ns);
 bool dt_sample_is_stale(const struct drmtelem_sample *sample, uint64_t period_ns,
 			uint64_t watched_ns);
 
+/* Whether the window is too short for its load to mean much: under 3/4 of a period. */
+bool dt_sample_is_short(const struct drmtelem_sample *sample, uint64_t period_ns);
+
 /* Give it the newest sample. Returns 1 if @meter->reading is now current, 0 if not, or -ENOMEM. */
 int dt_meter_feed(struct dt_meter *meter, const struct drmtelem_sample *sample, uint64_t period_ns,
 		  uint64_t watched_ns);

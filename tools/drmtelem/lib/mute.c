@@ -14,7 +14,7 @@
 #include "drm_telemetry.h"
 #include "internal.h"
 
-/* As far as a jump reaches. The samples of any others are dropped once read. */
+/* The longest jump in a filter. Samples of further muted devices are read, and then dropped. */
 #define FILTERED_MAX	255
 #define ACCEPT		BPF_STMT(BPF_RET | BPF_K, UINT32_MAX)
 
@@ -29,7 +29,7 @@ void drmtelem_device_mute(struct drmtelem_device *dev, int muted)
 	dev->ctx->refilter = dev->ctx->wants_samples;
 }
 
-/* A filter reads numbers as big-endian, so those that it compares are made so too. */
+/* A filter reads numbers as big-endian, so the constants are converted to match. */
 int dt_mute_apply(struct drmtelem *ctx)
 {
 	const struct sock_filter load_id[] = {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Questions to the kernel, and its answers. */
+/* Requests to the kernel, and their replies. */
 #include <errno.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -68,7 +68,7 @@ static int receive(struct drmtelem *ctx, enum dt_kind wanted)
 	do {
 		err = dt_channel_next(&ctx->requests, ctx->family.id, 0);
 		if (err && err != -EINTR) {
-			/* A new socket is the only way out of the middle of a dump. */
+			/* A dump cannot be cancelled, so start again with a new socket. */
 			dt_channel_close(&ctx->requests);
 			return dt_fail_errno(ctx, err, "read the kernel's reply");
 		}
@@ -77,7 +77,7 @@ static int receive(struct drmtelem *ctx, enum dt_kind wanted)
 
 	if (msg->kind != DT_STATUS || !msg->error)
 		return 0;
-	/* Both the controller and a stale family id say so when the family is not there. */
+	/* Without the family, both a look-up and a request to its old id give ENOENT. */
 	if (msg->error == -ENOENT)
 		return fail_no_family(ctx);
 	if (msg->extack && strcspn(msg->extack, "\n"))
@@ -96,8 +96,8 @@ static int receive_one(struct drmtelem *ctx, enum dt_kind wanted)
 }
 
 /*
- * One round trip, where libnl takes one for the family and one for each group. If the
- * family is not there, the kernel first tries to load the module that has it.
+ * Look up the family and its groups in one round trip; libnl would take one for each. If
+ * the family is not there, the kernel first tries to load the module that has it.
  */
 int dt_request_family(struct drmtelem *ctx, struct dt_family *family)
 {
@@ -191,19 +191,4 @@ int drmtelem_query(struct drmtelem_device *dev, const struct drmtelem_sample **s
 	if (dt_devices_find(&ctx->devices, id) != dev)
 		return dt_fail(ctx, -ENODEV, "the device is gone");
 	return dt_request_one(ctx, DRM_TELEMETRY_CMD_SAMPLE_GET, id);
-}
-
-int drmtelem_query_load(struct drmtelem_device *dev, double *percent)
-{
-	struct drmtelem_sample *now = &dev->ctx->requests.msg.sample;
-	const struct drmtelem_sample *answer;
-	int err = drmtelem_query(dev, &answer);
-
-	if (err)
-		return err;
-	if (dev->previous.timestamp_ns && now->timestamp_ns > dev->previous.timestamp_ns)
-		dt_sample_span(now, &dev->previous);
-	*percent = now->load_percent;
-	dt_sample_swap(&dev->previous, now);
-	return 0;
 }

@@ -136,6 +136,36 @@ bool dt_sample_misses_load(const struct drmtelem_sample *sample)
 	       sample->suspended_ns != DRMTELEM_UNKNOWN;
 }
 
+bool dt_sample_is_still(const struct drmtelem_sample *sample)
+{
+	return sample->freq_hz == DRMTELEM_UNKNOWN && !(sample->load_percent > 0);
+}
+
+/* The kernel rounds cycles down at each reading, so only the first four digits are kept. */
+static uint64_t mean_clock(uint64_t cycles, uint64_t busy_ns)
+{
+	double hz = 1e9 * (double)cycles / (double)busy_ns;
+	uint64_t step = 1;
+
+	if (!cycles || hz >= 0x1p63)
+		return DRMTELEM_UNKNOWN;
+	while (hz / (double)step >= 10000)
+		step *= 10;
+	return (uint64_t)(hz / (double)step + 0.5) * step;
+}
+
+/* The clock that the work since @earlier ran at. Without cycles, the clock seen last must do. */
+static uint64_t clock_of_work(const struct drmtelem_sample *sample,
+			      const struct drmtelem_sample *earlier)
+{
+	uint64_t cycles = dt_step(sample->busy_cycles, earlier->busy_cycles);
+	uint64_t busy_ns = dt_step(sample->busy_ns, earlier->busy_ns);
+
+	if (cycles == DRMTELEM_UNKNOWN || busy_ns == DRMTELEM_UNKNOWN || !busy_ns)
+		return earlier->freq_hz;
+	return mean_clock(cycles, busy_ns);
+}
+
 void dt_sample_span(struct drmtelem_sample *sample, const struct drmtelem_sample *earlier)
 {
 	uint64_t length = dt_step(sample->timestamp_ns, earlier->timestamp_ns);
@@ -156,6 +186,8 @@ void dt_sample_span(struct drmtelem_sample *sample, const struct drmtelem_sample
 							DRMTELEM_UNKNOWN;
 	}
 	dt_sample_derive(sample);
+	if (sample->freq_hz == DRMTELEM_UNKNOWN && sample->load_percent > 0)
+		sample->freq_hz = clock_of_work(sample, earlier);
 }
 
 void dt_sample_rewind(struct drmtelem_sample *sample)

@@ -40,7 +40,10 @@ struct drmtelem_sample {
 	uint64_t reports_load;		/* 1 if the device has a load, even if unknown for now */
 
 	uint64_t window_suspended_ns;	/* known only from dt_sample_span() */
-	uint64_t time_ns;		/* the window's end in UTC; set by the programs */
+
+	/* Set by the programs. */
+	uint64_t time_ns;		/* the window's end on the wall clock */
+	bool slept;			/* in the window it did no work, and mostly slept */
 };
 
 /* Append a part with unknown numbers and a capacity of 1. Returns NULL if out of memory. */
@@ -67,9 +70,13 @@ bool dt_sample_has_totals(const struct drmtelem_sample *sample);
 /* Whether its load is unknown, so that its totals may lack work that was done before its end. */
 bool dt_sample_misses_load(const struct drmtelem_sample *sample);
 
+/* No clock and no work: the device slept through the window, or has no clock and was idle. */
+bool dt_sample_is_still(const struct drmtelem_sample *sample);
+
 /*
  * Make @sample's window start where @earlier's ended, and work it out again from the
- * totals. Its load is unknown if there was unseen work between the two.
+ * totals. Its load is unknown if there was unseen work between the two. If it had no
+ * clock, as in a sleep, it gets the one that the work in between ran at.
  */
 void dt_sample_span(struct drmtelem_sample *sample, const struct drmtelem_sample *earlier);
 

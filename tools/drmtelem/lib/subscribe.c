@@ -2,10 +2,10 @@
 /*
  * Notifications to events.
  *
- * The kernel reports an overrun ahead of the older messages that it did queue,
- * and drops all new ones until those are read. So the subscriber drains the
- * socket first, and then catches up: it lists the devices, and asks each for a
- * sample unless one arrives by itself. Loss is counted from the gap in seq.
+ * When the socket overruns, the kernel reports that before the older messages that it
+ * did queue, and drops all new ones until those are read. So the subscriber drains the
+ * socket first, and then catches up: it lists the devices, and queries each one unless a
+ * sample arrives by itself. Lost windows are counted from the gap in seq.
  */
 #include <errno.h>
 #include <poll.h>
@@ -31,7 +31,7 @@ static int join(struct drmtelem *ctx, uint32_t group)
 	return 0;
 }
 
-/* Join before listing, so that no device slips between the two. */
+/* Join the groups first and list the devices second, so that no new device is missed. */
 static int catch_up(struct drmtelem *ctx)
 {
 	int err = dt_hotplug_resolve(ctx);
@@ -84,19 +84,19 @@ int drmtelem_fd(const struct drmtelem *ctx)
 	return ctx->subscribed ? nl_socket_get_fd(ctx->events.sock) : -1;
 }
 
-/* Make an event of the sample in ctx->events.msg, unless it is old news. */
+/* Make an event of the sample in ctx->events.msg, unless it was reported already. */
 static void take_sample(struct drmtelem *ctx, uint32_t id, bool queried)
 {
 	const struct drmtelem_sample *sample = &ctx->events.msg.sample;
 	struct drmtelem_device *dev = dt_devices_find(&ctx->devices, id);
 	uint64_t timestamp_ns = sample->timestamp_ns, seq = sample->seq, lost = 0;
-	/* This is no window: it has the seq of the one that the suspend ended. */
+	/* A sleep so far repeats the seq of the window that the suspend ended. */
 	bool sleep_so_far = queried && sample->suspended;
 
 	if (!dev || dev->muted)
 		return;
 	if (dev->sampled) {
-		/* A window that a query saw may still grow, until it is sent. */
+		/* Until a window is sent it can grow, so the same seq may come again, longer. */
 		if (seq < dev->seq ||
 		    (seq == dev->seq && (timestamp_ns <= dev->timestamp_ns ||
 					 (sleep_so_far && dev->suspended))))
@@ -117,7 +117,7 @@ static void take_sample(struct drmtelem *ctx, uint32_t id, bool queried)
 	};
 }
 
-/* A sleeping device sends nothing, so ask one that has not been heard from. */
+/* A sleeping device sends nothing, so query the next device that has sent no sample yet. */
 static int query_next_device(struct drmtelem *ctx)
 {
 	for (size_t i = 0; i < ctx->devices.count; i++) {
@@ -153,7 +153,7 @@ static int take_device(struct drmtelem *ctx, const struct dt_message *msg)
 			dt_hotplug_gone(dev);
 		return 0;
 	case DRM_TELEMETRY_CMD_DEV_CHANGE_NTF:
-		/* This may be the last message before access ends: only asking tells. */
+		/* This also announces a change of access. Only a request shows if we lost it. */
 		err = dev ? dt_request_one(ctx, DRM_TELEMETRY_CMD_DEV_GET, id) : -ENODEV;
 		if (err == -ENODEV) {
 			ctx->overrun = true;
@@ -197,7 +197,7 @@ static int step(struct drmtelem *ctx, bool block)
 
 	if (ctx->stale) {
 		err = catch_up(ctx);
-		/* Without the family there is nothing to miss, and its return is announced. */
+		/* No family is no error: the kernel will announce it when it is back. */
 		if (err && err != -EPROTONOSUPPORT)
 			return err;
 		ctx->stale = false;
@@ -208,7 +208,7 @@ static int step(struct drmtelem *ctx, bool block)
 
 	err = dt_channel_next(&ctx->events, ctx->family.id, block && !behind ? 0 : MSG_DONTWAIT);
 	if (err == -ENOBUFS) {
-		/* A reader that is always too slow never sees the socket empty. */
+		/* On a second overrun catch up at once: a slow reader may never drain it. */
 		ctx->stale = ctx->overrun;
 		ctx->overrun = true;
 		return 0;
@@ -229,6 +229,21 @@ static int step(struct drmtelem *ctx, bool block)
 	if (err)
 		ctx->stale = true;
 	return err;
+}
+
+/*
+ * While catching up fails, as it does without access, no message is read. Drop those that
+ * are queued, or a caller that polls would spin. Returns whether there were any. If so, try
+ * again before failing, since one may have said that access is back.
+ */
+static bool drop_messages(struct drmtelem *ctx)
+{
+	bool any = false;
+
+	ctx->events.cursor.left = 0;
+	while (recv(drmtelem_fd(ctx), NULL, 0, MSG_DONTWAIT) >= 0 || errno == ENOBUFS)
+		any = true;
+	return any;
 }
 
 static int64_t now_ms(void)
@@ -264,8 +279,11 @@ int drmtelem_read(struct drmtelem *ctx, int timeout_ms, const struct drmtelem_ev
 		dt_hotplug_end_event(ctx);
 	}
 	while (!ctx->event.type && !dt_hotplug_next(ctx)) {
+		bool catching_up = ctx->stale;
 		int err = step(ctx, timeout_ms < 0);
 
+		if ((err == -EPERM || (err && catching_up)) && drop_messages(ctx))
+			continue;
 		if (err == -EAGAIN && timeout_ms > 0)
 			err = wait_readable(ctx, deadline_ms);
 		if (err == -EAGAIN || err == -EINTR)
