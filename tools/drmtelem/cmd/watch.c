@@ -12,7 +12,8 @@
 
 static const char help[] =
 	"Usage: drmtelem watch [OPTION...]\n"
-	"Print every sample as it comes. A sleeping device gets one line, and is not woken.\n"
+	"Print every sample as it comes. A sleeping device is not woken: its sleep\n"
+	"is printed when it resumes, or when watch ends.\n"
 	"\nOptions:\n"
 	HELP_DEVICE
 	"  -n, --count N         stop after N lines for each device\n"
@@ -47,7 +48,7 @@ struct watch {
 	struct output out;
 	struct source *src;
 	bool planned;
-	bool flowing;		/* the last line was of a device that will send another */
+	bool flowing;		/* the last line's device is awake, so more will follow */
 };
 
 static void parse(struct watch *watch, int argc, char **argv)
@@ -100,7 +101,7 @@ static uint64_t *lines_of(struct device *dev)
 	return device_priv(dev, sizeof(uint64_t));
 }
 
-/* Some device has had all its lines, and none that is still there lacks any. */
+/* Whether --count is reached: by some device, and by each that is still plugged in. */
 static bool counted_out(const struct watch *watch)
 {
 	struct device *dev;
@@ -133,7 +134,7 @@ static bool print_event(struct watch *watch, const struct event *event)
 	return (is_sample && *lines < watch->count) || !counted_out(watch);
 }
 
-/* While lines flow, a write finds a closed pipe. In a silence, only poll() does. */
+/* While lines flow, a write notices a closed pipe. While all devices sleep, poll() must. */
 static enum source_status next_event(struct watch *watch, uint64_t deadline, struct event *event)
 {
 	struct pollfd fds[] = {
@@ -162,8 +163,8 @@ int cmd_watch(int argc, char **argv)
 	watch.src = options_source(watch.live);
 
 	/*
-	 * A signal ends a stream of windows, which then needs no poll(). A deadline
-	 * ends intervals, so that the last one that fits is still printed.
+	 * For windows, --duration is a signal, so that a read can block without a poll().
+	 * For intervals it is a deadline, so that the last one that fits is still printed.
 	 */
 	if (watch.duration_ns && watch.live.mode == LIVE_WINDOWS)
 		stop_after(watch.duration_ns);
@@ -176,6 +177,12 @@ int cmd_watch(int argc, char **argv)
 			die_failed();
 	} while (status == SOURCE_EVENT ? print_event(&watch, &event) :
 					  status == SOURCE_TIMEOUT && now_ns() < deadline);
+
+	while (stop_requested() && watch.live.mode == LIVE_WINDOWS &&
+	       source_close_sleeps(watch.src, &event))
+		/* Only a recording needs the sample of no length. */
+		if (!event.sample || event.sample->window_ns || options.style.format == FORMAT_JSON)
+			print_event(&watch, &event);
 
 	source_close(watch.src, free);
 	output_free(&watch.out);

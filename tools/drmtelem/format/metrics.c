@@ -92,6 +92,14 @@ static const struct field *metric_at(unsigned int rank)
 	return rank ? NULL : &device_info;
 }
 
+/* Such a sleep has no clock, so the scrape waits for that of the work: but never for long. */
+static bool is_between_frames(const struct device *dev)
+{
+	return dev->answered && dev->answer.slept && dev->answer.busy_cycles != UNKNOWN &&
+	       dt_sample_is_short(&dev->answer, device_period(dev)) &&
+	       device_period(dev) <= NS_PER_S;
+}
+
 int metrics_collect(struct buf *out, const struct selector *selector, bool may_be_gone)
 {
 	struct live_options live = { .selector = selector, .may_match_nothing = may_be_gone };
@@ -101,7 +109,7 @@ int metrics_collect(struct buf *out, const struct selector *selector, bool may_b
 
 	if (!src)
 		return -1;
-	err = source_query_all(src);
+	err = source_query_all(src) ?: source_measure(src, is_between_frames);
 	name_devices(src);
 	for (unsigned int rank = 0; !err && (field = metric_at(rank)); rank++)
 		add_metric(out, field, src);

@@ -20,7 +20,7 @@ void view_state(struct buf *buf, const struct row *row)
 {
 	const struct drmtelem_sample *sample = row->body;
 
-	if (sample->suspended)
+	if (sample->slept)
 		buf_puts(buf, "suspended");
 	else
 		buf_puts(buf, sample_throttled(sample, row->device) ? "throttled" : "active");

@@ -18,7 +18,7 @@ struct view_column {
 void view_parts(struct buf *buf, const struct dt_parts *parts,
 		void (*detail)(struct buf *buf, const struct dt_part *part));
 
-/* Cells for the row of a sample. */
+/* Cells for the row of a sample. The state is the one during its window, not at its end. */
 void view_state(struct buf *buf, const struct row *row);
 void view_engine_loads(struct buf *buf, const struct row *row);
 void view_region_uses(struct buf *buf, const struct row *row);

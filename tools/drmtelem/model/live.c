@@ -9,14 +9,15 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/stop.h"
+#include "lib/measure.h"
 #include "model/provider.h"
 #include "model/source.h"
 
 struct link {
 	struct drmtelem_device *handle;	/* NULL while unplugged */
-	bool had_window;			/* its first window has come */
-	bool has_base;
-	struct drmtelem_sample base;		/* where its next interval starts */
+	bool had_window;		/* the library has given a window of it, stale or not */
+	bool has_last;
+	struct drmtelem_sample last;	/* the last that was passed on, or an interval's start */
 };
 
 struct live {
@@ -43,9 +44,10 @@ static void read_sample(struct drmtelem_sample *sample, const struct drmtelem_sa
 {
 	sample_copy(sample, from);
 	sample->time_ns = wallclock_at(sample->timestamp_ns);
+	sample_set_slept(sample, sample->window_suspended_ns);
 }
 
-/* Find the device that @handle was before it was unplugged, or make one. */
+/* Return our device for @handle: the old one if it has been replugged, or else a new one. */
 static struct device *adopt(struct live *live, struct drmtelem_device *handle)
 {
 	const struct device key = {
@@ -71,7 +73,7 @@ static struct device *adopt(struct live *live, struct drmtelem_device *handle)
 	link = dev->link;
 	link->handle = handle;
 	link->had_window = false;
-	link->has_base = false;
+	link->has_last = false;
 	drmtelem_device_set_data(handle, dev);
 	read_device(dev, handle);
 	return dev;
@@ -85,11 +87,12 @@ static void select_or_mute(struct live *live, struct device *dev)
 	drmtelem_device_mute(link->handle, !dev->present);
 }
 
-int source_query(struct source *src, struct device *dev)
+static int ask(struct source *src, struct device *dev,
+	       int (*how)(struct drmtelem_device *dev, const struct drmtelem_sample **sample))
 {
 	const struct drmtelem_sample *answer;
 	const struct link *link = dev->link;
-	int err = dev->present ? drmtelem_query(link->handle, &answer) : -ENODEV;
+	int err = dev->present ? how(link->handle, &answer) : -ENODEV;
 
 	dev->answered = !err;
 	if (err)
@@ -98,10 +101,29 @@ int source_query(struct source *src, struct device *dev)
 	return 1;
 }
 
+int source_query(struct source *src, struct device *dev)
+{
+	return ask(src, dev, drmtelem_query);
+}
+
 int source_query_all(struct source *src)
 {
 	for (size_t i = 0; i < src->selected.count; i++)
 		if (source_query(src, src->selected.at[i]) < 0)
+			return -1;
+	return 0;
+}
+
+int source_measure(struct source *src, bool (*wanted)(const struct device *dev))
+{
+	struct device *dev;
+
+	/* If a start fails, the device's drmtelem_measure() tries again, and reports it. */
+	for (size_t i = 0; (dev = source_device(src, i)); i++)
+		if (dev->present && (!wanted || wanted(dev)))
+			dt_measure_step(((struct link *)dev->link)->handle);
+	for (size_t i = 0; (dev = source_device(src, i)); i++)
+		if ((!wanted || wanted(dev)) && ask(src, dev, drmtelem_measure) < 0)
 			return -1;
 	return 0;
 }
@@ -132,21 +154,22 @@ static int end_interval(struct live *live, struct device *dev)
 {
 	struct link *link = dev->link;
 	const struct drmtelem_sample *answer = &dev->answer;
-	bool had_base = link->has_base;
+	bool had_last = link->has_last;
 	int ret = source_query(&live->source, dev);
 
 	if (ret <= 0)
 		return ret;
 	/* An interval in which no window ended becomes part of the next. */
-	if (had_base && answer->timestamp_ns <= link->base.timestamp_ns)
+	if (had_last && answer->timestamp_ns <= link->last.timestamp_ns)
 		return 0;
-	if (had_base) {
+	if (had_last) {
 		sample_copy(&live->sample, answer);
-		dt_sample_span(&live->sample, &link->base);
+		dt_sample_span(&live->sample, &link->last);
+		sample_set_slept(&live->sample, live->sample.window_suspended_ns);
 	}
-	sample_copy(&link->base, answer);
-	link->has_base = true;
-	return had_base;
+	sample_copy(&link->last, answer);
+	link->has_last = true;
+	return had_last;
 }
 
 static int sample_event(struct live *live, struct device *dev, struct event *event)
@@ -160,7 +183,7 @@ static int sample_event(struct live *live, struct device *dev, struct event *eve
 	return 1;
 }
 
-/* Go on with the tick that is due. Returns 1 with an event, 0 when it is done, or -1. */
+/* End each device's interval in turn. Returns 1 with an event, 0 when it is done, or -1. */
 static int tick(struct live *live, struct event *event)
 {
 	struct device *dev;
@@ -172,14 +195,26 @@ static int tick(struct live *live, struct event *event)
 		if (ret)
 			return ret < 0 ? ret : sample_event(live, dev, event);
 	}
-	/* Keep the rhythm, and skip the ticks that a stall made us miss. */
+	/* Stay on multiples of the interval, and skip any ticks that we were too late for. */
 	late = now_ns() - live->next_tick;
 	live->next_tick += (late / live->interval_ns + 1) * live->interval_ns;
 	live->tick_index = 0;
 	return 0;
 }
 
-/* Returns 1 with an event, 0 if the command need not know, or -1. */
+/* Pass on live->sample as the window after @dev's last. */
+static int window_event(struct live *live, struct device *dev, struct event *event)
+{
+	struct link *link = dev->link;
+
+	if (link->has_last)
+		sample_set_slept(&live->sample, sample_time_asleep(&live->sample, &link->last));
+	sample_copy(&link->last, &live->sample);
+	link->has_last = true;
+	return sample_event(live, dev, event);
+}
+
+/* Turn the library's event into ours. Returns 1, 0 if the command need not know of it, or -1. */
 static int translate(struct live *live, const struct drmtelem_event *from, struct event *event)
 {
 	enum drmtelem_event_type type = drmtelem_event_get_type(from);
@@ -206,7 +241,7 @@ static int translate(struct live *live, const struct drmtelem_event *from, struc
 		link->had_window = true;
 		if (first && source_is_stale(&live->source, dev, &live->sample))
 			return 0;
-		return sample_event(live, dev, event);
+		return window_event(live, dev, event);
 	case DRMTELEM_EVENT_ADDED:
 		if (live->interval_ns && end_interval(live, dev) < 0)
 			return -1;
@@ -239,7 +274,7 @@ static enum source_status live_next(struct source *src, uint64_t deadline, struc
 	while (!ret) {
 		if (stop_requested())
 			return SOURCE_END;
-		/* Hotplug goes before a tick, which a slow reader may always be late for. */
+		/* Read hotplug first, or a reader that is late for every tick never would. */
 		ret = drmtelem_read(live->ctx, timeout_ms(min_u64(deadline, live->next_tick)),
 				    &from);
 		if (ret == -EINTR)
@@ -258,6 +293,55 @@ static enum source_status live_next(struct source *src, uint64_t deadline, struc
 	return ret < 0 ? SOURCE_ERROR : SOURCE_EVENT;
 }
 
+static bool is_in_sleep(const struct device *dev)
+{
+	const struct link *link = dev ? dev->link : NULL;
+
+	return link && dev->present && link->has_last && link->last.suspended;
+}
+
+/* Returns 1 with the next sample that @dev's sleep needs, or 0. */
+static int close_sleep(struct live *live, struct device *dev, struct event *event)
+{
+	const struct drmtelem_sample *answer = &dev->answer;
+	struct link *link = dev->link;
+	bool had_clock = link->last.freq_hz != UNKNOWN;
+
+	/* The answer must be the same sleep so far, or the window that a resume has just ended. */
+	if (source_query(&live->source, dev) <= 0 ||
+	    answer->seq + answer->suspended != link->last.seq + 1)
+		return 0;
+	/* Release 0.1 takes a sleep that follows a clock for the start of another run. */
+	sample_copy(&live->sample, had_clock && answer->suspended ? &link->last : answer);
+	live->sample.freq_hz = UNKNOWN;
+	dt_sample_span(&live->sample, &link->last);
+	window_event(live, dev, event);
+	link->has_last = !live->sample.window_ns && had_clock;
+	return 1;
+}
+
+bool source_close_sleeps(struct source *src, struct event *event)
+{
+	struct live *live = (struct live *)src;
+	const struct drmtelem_event *from;
+	struct device *dev;
+
+	/* If a device has just resumed, the window that covers its sleep is still queued. */
+	while (!drmtelem_read(live->ctx, 0, &from)) {
+		dev = drmtelem_device_data(drmtelem_event_device(from));
+		if (drmtelem_event_get_type(from) == DRMTELEM_EVENT_REMOVED && dev)
+			dev->present = false;
+		if (is_in_sleep(dev) && translate(live, from, event) > 0) {
+			((struct link *)dev->link)->has_last = !event->sample;
+			return true;
+		}
+	}
+	for (size_t i = 0; (dev = source_device(src, i)); i++)
+		if (is_in_sleep(dev) && close_sleep(live, dev, event))
+			return true;
+	return false;
+}
+
 static void live_release(struct source *src)
 {
 	struct live *live = (struct live *)src;
@@ -265,7 +349,7 @@ static void live_release(struct source *src)
 	for (size_t i = 0; i < src->all.count; i++) {
 		struct link *link = src->all.at[i]->link;
 
-		dt_sample_release(&link->base);
+		dt_sample_release(&link->last);
 		free(link);
 	}
 	dt_sample_release(&live->sample);

@@ -33,7 +33,17 @@ struct dt_part *parts_need(struct dt_parts *parts, const char *name, size_t limi
 
 bool sample_is_still(const struct drmtelem_sample *sample)
 {
-	return sample->freq_hz == UNKNOWN && !(sample->load_percent > 0);
+	return dt_sample_is_still(sample);
+}
+
+/* Without a time, go by the clock: a device that counts cycles has one whenever it is awake. */
+void sample_set_slept(struct drmtelem_sample *sample, uint64_t asleep_ns)
+{
+	if (asleep_ns == UNKNOWN || !sample->window_ns)
+		sample->slept = dt_sample_is_still(sample) &&
+				(sample->suspended || sample->busy_cycles != UNKNOWN);
+	else
+		sample->slept = !(sample->load_percent > 0) && asleep_ns > sample->window_ns / 2;
 }
 
 bool sample_throttled(const struct drmtelem_sample *sample, const struct device *dev)

@@ -38,6 +38,9 @@ struct dt_part *parts_need(struct dt_parts *parts, const char *name, size_t limi
 /* No clock and no work: the device slept through the window, or has no clock and was idle. */
 bool sample_is_still(const struct drmtelem_sample *sample);
 
+/* Set @sample->slept, given the time asleep in its window or UNKNOWN. */
+void sample_set_slept(struct drmtelem_sample *sample, uint64_t asleep_ns);
+
 bool sample_throttled(const struct drmtelem_sample *sample, const struct device *dev);
 
 /*

@@ -81,14 +81,14 @@ enum source_status source_next(struct source *src, uint64_t deadline, struct eve
 /* The devices seen so far, unplugged ones too; NULL past the last. */
 struct device *source_device(const struct source *src, size_t index);
 
-/* Orders devices by what outlasts a replug. The arguments are struct device. */
+/* Orders two struct device by bus id and driver, which stay the same after a replug. */
 int device_compare(const void *a, const void *b);
 
-/* Whether @term, which is one -d, or else each -d matches a device that is there now. */
+/* Whether a device that is plugged in matches the one -d in @term; and whether each -d has one. */
 bool source_has(const struct source *src, const struct selector *term);
 bool source_complete(const struct source *src);
 
-/* Put the file and the number of the line just read before failure(). Recordings only. */
+/* Prefix failure() with the file's name and the present line's number. Recordings only. */
 void source_blame_line(const struct source *src);
 
 /* The devices that sysfs has and the family lacks, for unlisted_free(). Live sources only. */
@@ -103,6 +103,16 @@ int source_fd(const struct source *src);
  */
 int source_query(struct source *src, struct device *dev);
 int source_query_all(struct source *src);
+
+/* As source_query_all(), but by drmtelem_measure(), for the @wanted devices; NULL is all. */
+int source_measure(struct source *src, bool (*wanted)(const struct device *dev));
+
+/*
+ * The kernel sends a sleep only when it ends, so a stream of LIVE_WINDOWS that just stopped
+ * would lack it. At the end, call this until it returns false. It gives the samples that
+ * cover each device's sleep up to now; drmtelem-json(5) describes them.
+ */
+bool source_close_sleeps(struct source *src, struct event *event);
 
 /* dt_sample_is_stale() and dt_meter_feed(), for a sample that has just come from a live source. */
 bool source_is_stale(const struct source *src, const struct device *dev,

@@ -181,6 +181,8 @@ int main(int argc, char **argv)
 		if (status == SOURCE_EVENT)
 			add_event(&trace, &event);
 	}
+	while (!trace.input && source_close_sleeps(src, &event))
+		add_event(&trace, &event);
 	/* A signal is the normal end of a live trace, but it leaves a conversion incomplete. */
 	cut_by = trace.input ? stop_requested() : 0;
 	stop_clear();

@@ -43,7 +43,7 @@ void gpu_free(void *priv)
 	free(gpu);
 }
 
-/* Keep each region's history, if the device's list of them has changed. */
+/* If the device's list of regions has changed, move each graph to its region's new place. */
 static void match_regions(struct gpu *gpu, const struct dt_parts *regions)
 {
 	const struct dt_parts *before = &gpu->now.regions;
@@ -78,10 +78,16 @@ static void take(struct gpu *gpu, const struct source *src, const struct drmtele
 		return;
 	}
 	sample_copy(&gpu->now, answer);
-	if (gpu->has_answer)
+	if (gpu->has_answer) {
 		dt_sample_span(&gpu->now, &gpu->answer);
-	else if (source_is_stale(src, gpu->dev, answer))
+		sample_set_slept(&gpu->now, gpu->now.window_suspended_ns);
+	} else if (source_is_stale(src, gpu->dev, answer) ||
+		   dt_sample_is_short(answer, device_period(gpu->dev))) {
+		/* An empty span has no load. */
 		dt_sample_span(&gpu->now, answer);
+	}
+	/* Show the state since the last update, not that of this instant. */
+	gpu->now.suspended = gpu->now.slept;
 	sample_copy(&gpu->answer, answer);
 	gpu->has_answer = true;
 }

@@ -156,7 +156,7 @@ static void judge(struct wait *wait, struct device *dev, const struct drmtelem_s
 	c->met_at = holds ? min_u64(c->met_at, now + wait->for_ns) : NEVER;
 
 	/* Query until the load covers only the sleep. After that, only memory can change. */
-	if (sample->suspended && (!c->facts.asleep || was_measuring))
+	if (sample->suspended && (!c->facts.asleep || was_measuring || c->meter.measuring))
 		c->ask_at = now + half_period + NS_PER_MS;
 	else if (sample->suspended && wait->on_memory)
 		c->ask_at = min_u64(now + NS_PER_S, c->met_at > now ? c->met_at : NEVER);
