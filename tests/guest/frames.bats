@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
 # The programs and the library, on a GPU that sleeps between frames or at the end of a run.
-# shellcheck disable=SC2016,SC2154
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154
 # bats file_tags=plain
 
 load helpers
@@ -80,12 +80,13 @@ asleep() {
 }
 
 @test "a recording that ends in a sleep has that sleep, after a signal and after --duration" {
-	sim_add a job_us=10000 autosuspend_ms=0
-	sim_add b source=counter job_us=10000 autosuspend_ms=0
+	sim_add a job_us=10000
+	sim_add b source=counter job_us=10000
 	spawn drmtelem watch "${ours[@]}" --json >first
-	wait_until has_lines 4 first
-	sim_set a job_us=0
-	sim_set b job_us=0
+	wait_until contains "$(sim_bus a)" first
+	wait_until contains "$(sim_bus b)" first
+	sim_set a job_us=0 autosuspend_ms=0
+	sim_set b job_us=0 autosuspend_ms=0
 	asleep a
 	asleep b
 	nap 0.5

@@ -158,10 +158,10 @@ teardown() {
 
 # bats test_tags=module
 @test "a sleeping device stays asleep, and sends nothing, while it is looked at" {
-	sim_add gpu job_us=10000 autosuspend_ms=0
+	sim_add gpu job_us=10000
 	power=$(sim_sysfs gpu)/power
 	watch_to all
-	sim_set gpu job_us=0
+	sim_set gpu job_us=0 autosuspend_ms=0
 	wait_until contains '"suspended":true' all
 	wait_until reads suspended "$power/runtime_status"
 	read -r active <"$power/runtime_active_time"
