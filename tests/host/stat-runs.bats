@@ -32,7 +32,8 @@ with_clock() {
 }
 
 without_clock() {
-	windows "$(work 'mhz: null, busy_cycles: null')" "$(asleep 4400 2 'busy_cycles: null')" "$@"
+	windows "$(work 'mhz: null, busy_cycles: null')" \
+		"$(asleep 4400 2 'busy_cycles: null, window_suspended_ns: 4.4e9')" "$@"
 }
 
 @test "the sleep that closes a recording counts, and the line of no length is no window" {
@@ -75,6 +76,11 @@ without_clock() {
 		sum < <(windows "$(work "$first")" "$(asleep 9000 2)" "$(asleep 2000 2)")
 		holds '.[] | .duration_ns == 3.6e9, .suspended_ns == 2e9'
 	done
+}
+
+@test "a second run that is only a sleep so far adds nothing, though the device has no clock" {
+	sum < <(windows "$(work 'mhz: null')" "$(asleep 9000 2)")
+	holds '.[] | .duration_ns == 1.6e9'
 }
 
 @test "the mean clock of an interval that ends asleep is in the mean frequency only" {

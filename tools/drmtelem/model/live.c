@@ -166,6 +166,9 @@ static int end_interval(struct live *live, struct device *dev)
 		sample_copy(&live->sample, answer);
 		dt_sample_span(&live->sample, &link->last);
 		sample_set_slept(&live->sample, live->sample.window_suspended_ns);
+		/* Without that total, "stat" takes a sleep after a clock for another run. */
+		if (answer->suspended_ns == UNKNOWN)
+			live->sample.freq_hz = answer->freq_hz;
 	}
 	sample_copy(&link->last, answer);
 	link->has_last = true;

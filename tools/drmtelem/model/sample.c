@@ -31,11 +31,6 @@ struct dt_part *parts_need(struct dt_parts *parts, const char *name, size_t limi
 	return part || parts->count >= limit ? part : parts_add(parts, name);
 }
 
-bool sample_is_still(const struct drmtelem_sample *sample)
-{
-	return dt_sample_is_still(sample);
-}
-
 /* Without a time, go by the clock: a device that counts cycles has one whenever it is awake. */
 void sample_set_slept(struct drmtelem_sample *sample, uint64_t asleep_ns)
 {
@@ -61,7 +56,7 @@ uint64_t sample_time_asleep(const struct drmtelem_sample *sample,
 	if (asleep == UNKNOWN || since == UNKNOWN)
 		return UNKNOWN;
 	/* If the device was awake in this window, the lost windows take all the sleep that fits. */
-	if (!sample_is_still(sample))
+	if (!dt_sample_is_still(sample))
 		asleep -= min_u64(asleep, since - seen);
 	return min_u64(asleep, seen);
 }

@@ -35,9 +35,6 @@ void sample_copy(struct drmtelem_sample *to, const struct drmtelem_sample *from)
 /* Find the part, or add it if there are fewer than @limit. Otherwise returns NULL. */
 struct dt_part *parts_need(struct dt_parts *parts, const char *name, size_t limit);
 
-/* No clock and no work: the device slept through the window, or has no clock and was idle. */
-bool sample_is_still(const struct drmtelem_sample *sample);
-
 /* Set @sample->slept, given the time asleep in its window or UNKNOWN. */
 void sample_set_slept(struct drmtelem_sample *sample, uint64_t asleep_ns);
 

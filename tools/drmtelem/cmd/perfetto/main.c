@@ -190,8 +190,6 @@ int main(int argc, char **argv)
 		warning("interrupted: the trace has only what was read until then");
 	source_close(src, tracks_free);
 
-	if (!trace.has_clocks && trace.input)
-		die("%s holds no samples; record with 'drmtelem watch --json'", trace.input);
 	if (!trace.has_clocks)
 		die("no samples came; see 'drmtelem list' for the devices");
 	flush(&trace);

@@ -131,7 +131,7 @@ static void put_activity(struct tracks *tracks, const struct drmtelem_sample *sa
 {
 	bool has_clock = sample->freq_hz != UNKNOWN || tracks->dev->freq_max_hz != UNKNOWN ||
 			 had_clock(tracks);
-	bool asleep = tracks->last.suspended && sample_is_still(sample);
+	bool asleep = tracks->last.suspended && dt_sample_is_still(sample);
 
 	if (dt_sample_misses_load(sample))
 		put_all_loads(tracks, at_ns, stopped ? 0 : NOT_KNOWN);

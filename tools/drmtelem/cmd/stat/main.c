@@ -93,7 +93,6 @@ static struct source *read_recording(const char *path, int *exit_status)
 {
 	struct source *src = source_recording(path, &options.selector);
 	enum source_status status;
-	bool any_sample = false;
 	struct event event;
 
 	if (!src)
@@ -105,18 +104,14 @@ static struct source *read_recording(const char *path, int *exit_status)
 			source_blame_line(src);
 			die_failed();
 		}
-		any_sample |= event.type == EVENT_SAMPLE;
 	}
 	if (status == SOURCE_ERROR)
 		die_failed();
 	if (stop_requested()) {
 		*exit_status = 128 + stop_requested();
 		stop_clear();
-		warning("interrupted: the report is of what was read until then");
+		warning("interrupted: the report has only what was read until then");
 	}
-	if (!any_sample)
-		die("%s holds no samples; record some with 'drmtelem watch --json'",
-		    strcmp(path, "-") != 0 ? path : "standard input");
 	return src;
 }
 

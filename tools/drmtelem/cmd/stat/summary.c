@@ -127,7 +127,7 @@ static uint64_t guess_time_asleep(const struct device *dev, const struct drmtele
 	/* A clock that gives no cycles is firmware's, and may be unknown in any idle window. */
 	if (window->busy_cycles == UNKNOWN && window->suspended_ns != UNKNOWN)
 		has_clock = false;
-	if (!sample_is_still(window) || !(after_suspend || has_clock))
+	if (!dt_sample_is_still(window) || !(after_suspend || has_clock))
 		return 0;
 	return min_u64(window->window_ns, window->suspended_ns);
 }
@@ -198,17 +198,17 @@ int summary_start_after(struct summary *summary, const struct drmtelem_sample *s
 	return 0;
 }
 
-/* The answer to a query during a sleep. A line of --interval would have window_suspended_ns. */
+/* The answer to a query during a sleep. Intervals and closing sleeps have window_suspended_ns. */
 static bool is_sleep_so_far(const struct drmtelem_sample *sample)
 {
-	return sample->suspended && sample_is_still(sample) &&
+	return sample->suspended && dt_sample_is_still(sample) &&
 	       sample->window_suspended_ns == UNKNOWN;
 }
 
 /*
  * Whether @sample is the sleep so far with which a new run starts. That repeats the last seq.
- * So do a closing sleep and an old line of --interval, but they start where the line before
- * ends, and that line has no clock and is not known to have been awake throughout.
+ * So do intervals and closing sleeps from a kernel without suspended_ns, but they start where
+ * the line before ends, and that line has no clock and is not known to have been awake.
  */
 static bool starts_asleep(const struct summary *summary, const struct drmtelem_sample *sample)
 {
@@ -252,7 +252,6 @@ static void add_next(struct summary *summary, const struct drmtelem_sample *samp
 	uint64_t step = dt_step(sample->suspended_ns, last->suspended_ns);
 	uint64_t asleep_ns = sample_time_asleep(sample, last);
 
-	summary->last_may_close = false;
 	/* The window follows a loss, or covers a sleep of which a part is already counted. */
 	if (sample->timestamp_ns - last->timestamp_ns != sample->window_ns) {
 		sample_copy(&summary->span, sample);
@@ -270,43 +269,26 @@ static void add_next(struct summary *summary, const struct drmtelem_sample *samp
 	summary->last_was_awake = step == 0 && span->window_ns;
 }
 
-static void add_alone(struct summary *summary, const struct drmtelem_sample *sample,
-		      uint64_t asleep_ns)
-{
-	add_known(&summary->suspended_ns, asleep_ns);
-	add_totals(summary, sample, estimate_cycles(sample));
-	add_window(summary, sample, sample, asleep_ns);
-}
-
 static void end_run(struct summary *summary)
 {
-	if (summary->last_may_close)
-		add_alone(summary, &summary->last, summary->last.window_ns);
-	summary->last_may_close = false;
 	stretches_break(&summary->stretches, (double)device_period(summary->dev));
 	runs_end_current(&summary->runs);
 }
 
 static void add_first(struct summary *summary, const struct drmtelem_sample *sample)
 {
-	const struct drmtelem_sample *last = &summary->last;
-	bool adjoins = sample->timestamp_ns - last->timestamp_ns == sample->window_ns;
 	uint64_t asleep_ns = sample->window_suspended_ns;
 
 	end_run(summary);
 	summary->last_was_awake = false;
+	/* The sleep so far at a run's start is time before the run, perhaps hours. */
+	if (is_sleep_so_far(sample))
+		return;
 	if (asleep_ns == UNKNOWN)
 		asleep_ns = guess_time_asleep(summary->dev, sample, false);
-	/*
-	 * The sleep so far at a run's start is time before the run, perhaps hours, and is left
-	 * out. But after a window without a clock, the sleep that closes a run looks the same.
-	 * It differs in that no line continues it, so end_run() decides.
-	 */
-	if (is_sleep_so_far(sample))
-		summary->last_may_close = summary->has_last && last->freq_hz == UNKNOWN &&
-					  sample->seq == last->seq && adjoins;
-	else
-		add_alone(summary, sample, asleep_ns);
+	add_known(&summary->suspended_ns, asleep_ns);
+	add_totals(summary, sample, estimate_cycles(sample));
+	add_window(summary, sample, sample, asleep_ns);
 }
 
 int summary_take(struct summary *summary, const struct event *event)

@@ -41,7 +41,6 @@ struct summary {
 	struct drmtelem_sample last, span;
 	bool has_last;
 	bool last_was_awake;		/* the totals show no sleep in @last's window */
-	bool last_may_close;		/* @last is a sleep that counts if its run ends here */
 	bool bridge;			/* a gap before the next window is part of the run */
 	bool unplugged;			/* a "removed" event came after @last */
 	bool cut_short;			/* a signal ended the wait for the last window */

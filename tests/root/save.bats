@@ -3,7 +3,7 @@
 # The -o of metrics, stat and perfetto, when root writes into another user's folder.
 # shellcheck disable=SC2154
 
-load cli
+load ../host/cli
 
 OTHER=4242
 COMMANDS=('mock-drmtelem metrics' 'drmtelem stat -i run.jsonl' 'drmtelem perfetto --input run.jsonl')
