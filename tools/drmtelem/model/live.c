@@ -4,31 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <drmtelem.h>
-
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/stop.h"
-#include "lib/measure.h"
 #include "model/provider.h"
-#include "model/source.h"
-
-struct link {
-	struct drmtelem_device *handle;	/* NULL while unplugged */
-	bool had_window;		/* the library has given a window of it, stale or not */
-	bool has_last;
-	struct drmtelem_sample last;	/* the last that was passed on, or an interval's start */
-};
-
-struct live {
-	struct source source;
-	struct drmtelem *ctx;
-	uint64_t opened_ns;
-	struct drmtelem_sample sample;
-
-	uint64_t interval_ns, next_tick;
-	size_t tick_index;		/* the next device to ask in this tick */
-};
+#include "model/query.h"
 
 static void read_device(struct device *dev, const struct drmtelem_device *handle)
 {
@@ -38,13 +18,6 @@ static void read_device(struct device *dev, const struct drmtelem_device *handle
 	dev->period_ns = drmtelem_device_get(handle, DRMTELEM_DEVICE_PERIOD_NS);
 	dev->freq_min_hz = drmtelem_device_get(handle, DRMTELEM_DEVICE_FREQ_MIN_HZ);
 	dev->freq_max_hz = drmtelem_device_get(handle, DRMTELEM_DEVICE_FREQ_MAX_HZ);
-}
-
-static void read_sample(struct drmtelem_sample *sample, const struct drmtelem_sample *from)
-{
-	sample_copy(sample, from);
-	sample->time_ns = wallclock_at(sample->timestamp_ns);
-	sample_set_slept(sample, sample->window_suspended_ns);
 }
 
 /* Return our device for @handle: the old one if it has been replugged, or else a new one. */
@@ -85,68 +58,6 @@ static void select_or_mute(struct live *live, struct device *dev)
 
 	dev->present = source_select(&live->source, dev);
 	drmtelem_device_mute(link->handle, !dev->present);
-}
-
-static int ask(struct source *src, struct device *dev,
-	       int (*how)(struct drmtelem_device *dev, const struct drmtelem_sample **sample))
-{
-	const struct drmtelem_sample *answer;
-	const struct link *link = dev->link;
-	int err = dev->present ? how(link->handle, &answer) : -ENODEV;
-
-	dev->answered = !err;
-	if (err)
-		return err == -ENODEV ? 0 : provider_fail(((struct live *)src)->ctx, err);
-	read_sample(&dev->answer, answer);
-	return 1;
-}
-
-int source_query(struct source *src, struct device *dev)
-{
-	return ask(src, dev, drmtelem_query);
-}
-
-int source_query_all(struct source *src)
-{
-	for (size_t i = 0; i < src->selected.count; i++)
-		if (source_query(src, src->selected.at[i]) < 0)
-			return -1;
-	return 0;
-}
-
-int source_measure(struct source *src, bool (*wanted)(const struct device *dev))
-{
-	struct device *dev;
-
-	/* If a start fails, the device's drmtelem_measure() tries again, and reports it. */
-	for (size_t i = 0; (dev = source_device(src, i)); i++)
-		if (dev->present && (!wanted || wanted(dev)))
-			dt_measure_step(((struct link *)dev->link)->handle);
-	for (size_t i = 0; (dev = source_device(src, i)); i++)
-		if ((!wanted || wanted(dev)) && ask(src, dev, drmtelem_measure) < 0)
-			return -1;
-	return 0;
-}
-
-static uint64_t time_open(const struct source *src)
-{
-	return now_ns() - ((const struct live *)src)->opened_ns;
-}
-
-bool source_is_stale(const struct source *src, const struct device *dev,
-		     const struct drmtelem_sample *sample)
-{
-	return dt_sample_is_stale(sample, device_period(dev), time_open(src));
-}
-
-bool source_feed(const struct source *src, const struct device *dev, struct dt_meter *meter,
-		 const struct drmtelem_sample *sample)
-{
-	int ret = dt_meter_feed(meter, sample, device_period(dev), time_open(src));
-
-	if (ret < 0)
-		out_of_memory();
-	return ret;
 }
 
 /* End @dev's interval and start the next. Returns 1 if live->sample now spans it. */
@@ -239,7 +150,7 @@ static int translate(struct live *live, const struct drmtelem_event *from, struc
 	*event = (struct event){ .device = dev };
 	switch (type) {
 	case DRMTELEM_EVENT_SAMPLE:
-		read_sample(&live->sample, drmtelem_event_sample(from));
+		live_copy_sample(&live->sample, drmtelem_event_sample(from));
 		first = !link->had_window;
 		link->had_window = true;
 		if (first && source_is_stale(&live->source, dev, &live->sample))
