@@ -2,7 +2,7 @@
 /* The text of an fdinfo file, through to a client's line. */
 #include "check.h"
 #include "procs/clients.h"
-#include "procs/fdinfo.h"
+#include "procs/counter.h"
 
 static void check_parts(const struct dt_parts *parts)
 {
@@ -24,6 +24,19 @@ static void describe(struct buf *text, struct fdinfo *info)
 	client_regions(text, &client);
 	buf_putc(text, '\n');
 	check_text(text, FORMAT_TABLE);
+}
+
+/* Take the two halves of the text as two readings. */
+static void check_counters(const char *text, size_t size)
+{
+	struct fdinfo then = {}, now = {};
+
+	fdinfo_parse(&then, text, size / 2);
+	fdinfo_parse(&now, text + size / 2, size - size / 2);
+	counters_measure(&now, &then, NS_PER_S, true);
+	check_load(dt_engines_derive(&now.engines, NS_PER_S));
+	fdinfo_free(&then);
+	fdinfo_free(&now);
 }
 
 int fuzz_one(const uint8_t *data, size_t size)
@@ -48,6 +61,9 @@ int fuzz_one(const uint8_t *data, size_t size)
 	fdinfo_parse(&info, text, last ? last + 1 - text : 0);
 	describe(&whole_lines, &info);
 	assert(!strcmp(buf_str(&all), buf_str(&whole_lines)));
+
+	if (size)
+		check_counters(text, size);
 
 	buf_free(&all);
 	buf_free(&whole_lines);

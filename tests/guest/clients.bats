@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154
 
 load helpers
+load ../host/procs
 
 # client NAME STEP...: a drm-client that has done its steps. Its pid is $client.
 client() {
@@ -39,29 +40,17 @@ client() {
 	[[ ${lines[1]} =~ $game\ +game\ .*%.*render\ .*memory\ 12.0KiB ]]
 }
 
-# stage PID PARENT: a process in ./proc that holds client 7 of the device a.
-stage() {
-	mkdir -p proc/self "proc/$1"/{fd,fdinfo}
-	ln -s "/dev/dri/$(sim_card a)" "proc/$1/fd/3"
-	echo "$1 (app) S $2 0" >"proc/$1/stat"
-	printf 'drm-driver: sim\ndrm-client-id: 7\n' >"proc/$1/fdinfo/3"
-}
-
 staged_clients() {
-	# The leak check needs the real /proc, which is also where ASan reads its options.
-	printf 'ASAN_OPTIONS=detect_leaks=0\0' >proc/self/environ
 	unshare --mount sh -c 'mount --bind proc /proc; exec drmtelem clients --json --interval 1ms'
 }
 
 # bats test_tags=plain
-@test "a descriptor that was passed on and inherited goes to no child, and not to init" {
+@test "clients works where the family refuses it" {
 	sim_add a
-	stage 1 0
-	stage 100 1
-	stage 200 1
-	stage 300 100
-	run -0 --separate-stderr staged_clients
-	check 'map(.pid) == [200]'
+	client app open "/dev/dri/$(sim_card a)"
+	run -1 unshare --net drmtelem list
+	run -0 unshare --net drmtelem clients -d "$(sim_bus a)" --interval 1ms --json
+	check "map([.pid, .load_percent]) == [[$client, 0]]"
 }
 
 # bats test_tags=plain
@@ -69,7 +58,7 @@ staged_clients() {
 	local info=proc/1/fdinfo/3
 
 	sim_add a
-	stage 1 0
+	stage 1 app 1 "/dev/dri/$(sim_card a)" 'drm-client-id: 7'
 	mv "$info" before
 	{ cat before; echo 'drm-engine-gfx: 1000 ns'; } >after
 	# The first scan reads the pipe, and cannot end before the file has taken its place.
@@ -129,7 +118,7 @@ staged_clients() {
 	wait_until reads suspended "$(sim_sysfs a)/power/runtime_status"
 	read -r slept <"$(sim_sysfs a)/power/runtime_active_time"
 
-	run -0 env ASAN_OPTIONS=detect_leaks=0 strace -qq -y -e trace=open,openat -o calls \
+	run -0 env ASAN_OPTIONS=detect_leaks=0 strace -f -qq -y -e trace=open,openat -o calls \
 		drmtelem clients --interval 1ms --fields pid,device --no-header
 	[[ $output == "$client  accel0" ]]
 	contains "/proc/$client/fdinfo/" calls

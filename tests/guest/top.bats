@@ -5,6 +5,7 @@
 # bats file_tags=plain
 
 load helpers
+load ../host/procs
 
 export LANG=C.UTF-8
 
@@ -71,6 +72,40 @@ restored() {
 	see suspended 'load 0.0%' zzz
 	reads suspended "$(sim_sysfs a)/power/runtime_status"
 
+	tmux send q
+	restored 0
+}
+
+@test "top goes on while an fdinfo blocks, and shows arguments and other holders" {
+	local node
+
+	sim_add a job_us=10000
+	node=/dev/dri/$(sim_card a)
+	stage 10 stuck 1 "$node"
+	stage 11 bash 1 "$node" 'drm-client-id: 2' 'drm-engine-gfx: 5 ns' 'drm-total-vram: 8 KiB'
+	stage 12 sleep 2 "$node" 'drm-client-id: 2'
+	printf '/bin/bash\0/home/someone/jobs/train.sh\0' >proc/11/cmdline
+	cp proc/11/fdinfo/3 proc/12/fdinfo/3
+	block 10
+	ln -s "$(command -v drmtelem)" proc/self/exe
+	start 80 30 "unshare --mount sh -c 'mount --bind proc /proc; exec drmtelem top --interval 100ms'"
+	see 'load 100.0%' '10 stuck .*blocked' '11 bash train.sh .* 0.0%' 'shared with 12 \(sleep\)'
+
+	sim_set a job_us=0
+	sed -i 's/8 KiB/16 KiB/' proc/1[12]/fdinfo/3
+	see 'load 0.0%' '11 bash .*vram 16.0KiB' '10 stuck .*blocked'
+	tmux send c c s
+	see 'sort by load' '10 stuck .*blocked' '11 bash .* 0.0%'
+
+	printf 'drm-client-id: 3\ndrm-engine-gfx: 500000000 ns\ndrm-total-gtt: 4 KiB\n' >back
+	exec 7>proc/10/fdinfo/3
+	cat back >&7
+	mv back proc/10/fdinfo/3
+	exec 7>&-
+	see '10 stuck .* 0.0% +gtt 4.0KiB'
+
+	block 11
+	see '11 bash .*blocked'
 	tmux send q
 	restored 0
 }

@@ -46,17 +46,19 @@ polling() {
 	[[ ! $stderr ]]
 }
 
-@test "each way to name such a device gets the reason, from each command" {
+@test "each way to name such a device gets the reason, from each command that needs telemetry" {
 	fake gpu.0 plain card50 renderD180
 	mknod node c 226 180
 	for words in 'get -d card50' 'list -d renderD180' 'watch -d /dev/dri/card50' \
-		'metrics -d ./node' 'clients -d gpu.0' 'stat -d plain -- true' \
+		'metrics -d ./node' 'get -d gpu.0' 'stat -d plain -- true' \
 		'perfetto -d card50 -o trace' 'serve -d card50 --listen 127.0.0.1:0' \
 		'wait -d card50 --suspended'; do
 		# shellcheck disable=SC2086
 		run -1 "${faked[@]}" $words
 		[[ $output == "drmtelem: card50 (plain, gpu.0) $no_support" ]]
 	done
+	run -0 "${faked[@]}" clients -d gpu.0 --interval 1ms
+	[[ $output == 'drmtelem: card50: no process has it open' ]]
 	run -124 "${faked[@]}" wait -d card50 --suspended --timeout 0
 	[[ $output == *"$no_support" ]]
 }

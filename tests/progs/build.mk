@@ -5,8 +5,9 @@ test_programs := $(patsubst ../../tests/progs/%.c,$(O)/bin/%,$(wildcard ../../te
 
 all: $(test_programs)
 $(O)/bin/mock-kernel $(O)/bin/mock-drmtelem: $(OBJ)/tests/mock/kernel.o
-$(O)/bin/mock-drmtelem: $(BUILT_IN) $(OBJ)/libcommon.a
+$(O)/bin/mock-drmtelem $(O)/bin/nodeless-drmtelem: $(BUILT_IN) $(OBJ)/libcommon.a
 $(O)/bin/mock-drmtelem: wraps := -Wl,--wrap=poll,--wrap=clients_scan
+$(O)/bin/nodeless-drmtelem: wraps := -Wl,--wrap=statx
 $(O)/bin/fdinfo-dump: $(OBJ)/libcommon.a
 
 $(test_programs): $(O)/bin/%: $(OBJ)/tests/progs/%.o $(O)/lib/libdrmtelem.a

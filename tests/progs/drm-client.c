@@ -11,10 +11,12 @@
  *   name TEXT                 set the process's name
  *   run COMMAND               run a shell command, and fail if it does
  *   pause                     print "ready" and wait to be killed
+ *   end-leader                wait to be killed in a new thread, and end the main one
  */
 
 #include <err.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -63,6 +65,21 @@ static void import(const char *path)
 	handle = prime.handle;
 }
 
+static void *wait_for_kill(void *unused)
+{
+	pause();
+	return NULL;
+}
+
+static void end_main_thread(void)
+{
+	pthread_t thread;
+
+	if (pthread_create(&thread, NULL, wait_for_kill, NULL))
+		errx(1, "cannot start a thread");
+	pthread_exit(NULL);
+}
+
 static void step_with(const char *step, const char *arg)
 {
 	if (!strcmp(step, "open"))
@@ -96,6 +113,8 @@ int main(int argc, char **argv)
 			must(ioctl(fd, DRM_IOCTL_GEM_CLOSE, &gem), step);
 		} else if (!strcmp(step, "dup")) {
 			must(dup(fd), step);
+		} else if (!strcmp(step, "end-leader")) {
+			end_main_thread();
 		} else if (!strcmp(step, "pause")) {
 			dprintf(STDOUT_FILENO, "ready\n");
 			pause();

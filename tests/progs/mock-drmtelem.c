@@ -16,7 +16,8 @@
 /* For the linker's --wrap. */
 int mock_poll(struct pollfd *fds, nfds_t count, int timeout_ms) __asm__("__wrap_poll");
 int real_poll(struct pollfd *fds, nfds_t count, int timeout_ms) __asm__("__real_poll");
-int mock_scan(struct clients *clients, const struct source *src) __asm__("__wrap_clients_scan");
+int mock_scan(struct clients *clients, const struct source *src, uint64_t deadline)
+	__asm__("__wrap_clients_scan");
 
 /* The first time that the program would block it gets the scenario, and then a Ctrl-C. */
 static void play_or_stop(void)
@@ -48,7 +49,7 @@ int mock_poll(struct pollfd *fds, nfds_t count, int timeout_ms)
 	return 0;
 }
 
-int mock_scan(struct clients *clients, const struct source *src)
+int mock_scan(struct clients *clients, const struct source *src, uint64_t deadline)
 {
 	struct client *client;
 
@@ -58,6 +59,10 @@ int mock_scan(struct clients *clients, const struct source *src)
 	client->dev = source_device(src, 0);
 	client->has_stats = true;
 	client->name = xstrdup("game");
+	client->user = xstrdup("player");
+	client->cmdline = xstrdup("game --fast");
+	client->cgroup = xstrdup("/game.scope");
+	client->shared_with = xstrdup("1 2");
 	*parts_add(&client->engines, "") = (struct dt_part){ .name = "e1", .capacity = 1 };
 	*parts_add(&client->regions, "") = (struct dt_part){ .name = "vram" };
 	clients->at = client;

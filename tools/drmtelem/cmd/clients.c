@@ -1,14 +1,17 @@
 // SPDX-License-Identifier: MIT
 /* drmtelem clients: the processes behind the load and the memory. */
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "cmd/commands.h"
 #include "format/event.h"
 #include "procs/clients.h"
 
-#define OPT_INTERVAL OPT_OWN
+#define OPT_INTERVAL	OPT_OWN
+#define COMMAND_WIDTH	60	/* on a terminal */
 
 static const char help[] =
 	"Usage: drmtelem clients [OPTION...]\n"
@@ -36,6 +39,11 @@ static const struct field fields[] = {
 	ENGINE_FIELD(window_busy_ns, UNIT_NS),
 	ENGINE_FIELD(busy_ns, UNIT_NS),
 	REGION_FIELD(used_bytes, UNIT_BYTES),
+	CLIENT(user, UNIT_TEXT),
+	CLIENT(cmdline, UNIT_TEXT),
+	CLIENT(cgroup, UNIT_TEXT),
+	CLIENT(shared_with, UNIT_TEXT),
+	CLIENT(blocked, UNIT_FLAG),
 	{}
 };
 
@@ -49,6 +57,20 @@ static void print_regions(struct buf *buf, const struct row *row)
 	client_regions(buf, row->body);
 }
 
+/* The other holders go here too: most clients have none, and a column would be empty. */
+static void print_command(struct buf *buf, const struct row *row)
+{
+	const struct client *client = row->body;
+	struct buf text = {};
+
+	client_command(&text, client->cmdline ?: "-",
+		       isatty(STDOUT_FILENO) ? COMMAND_WIDTH : SIZE_MAX);
+	if (client->sharers)
+		buf_printf(&text, "  [shared with %s]", client->sharers);
+	text_terminal(buf, buf_str(&text));
+	buf_free(&text);
+}
+
 static const struct view_column view[] = {
 	{ "PID", .field = "pid" },
 	{ "NAME", .field = "name" },
@@ -56,6 +78,7 @@ static const struct view_column view[] = {
 	{ "LOAD", .field = "load_percent" },
 	{ "ENGINES", .print = print_engines, .only_with_engines = true },
 	{ "MEMORY", .print = print_regions },
+	{ "COMMAND", .print = print_command },
 	{}
 };
 
@@ -86,20 +109,23 @@ static void explain(const struct clients *clients, const struct source *src)
 }
 
 /* A device has engines and regions that no client is using, and fdinfo may name others. */
-static void hint(struct output *out, const struct clients *clients, struct source *src)
+static void hint(struct output *out, const struct clients *clients, const struct source *src)
 {
+	const struct live_options live = { .selector = src->selector, .may_match_nothing = true };
+	struct source *family = options.style.fields ? source_live(&live) : NULL;
+
 	for (size_t i = 0; i < clients->count; i++)
 		output_note(out, row_of(&clients->at[i]));
-	if (options.style.fields && !source_query_all(src))
-		output_hint(out, src);
+	output_hint(out, family && !source_query_all(family) ? family : src);
+	source_close(family, NULL);
 }
 
 static void measure(struct clients *clients, const struct source *src, uint64_t interval_ns)
 {
-	if (clients_scan(clients, src))
+	if (clients_scan(clients, src, NEVER))
 		die_failed();
 	sleep_ns(interval_ns);
-	if (clients_scan(clients, src))
+	if (clients_scan(clients, src, NEVER))
 		die_failed();
 	clients_sort(clients, CLIENTS_BY_LOAD);
 }
@@ -120,9 +146,9 @@ int cmd_clients(int argc, char **argv)
 		interval_ns = option_interval("--interval", optarg);
 	options_output(&out, fields, view);
 
-	src = options_source((struct live_options){ .mode = LIVE_SNAPSHOT });
-	if (!source_device(src, 0))
-		die(NO_DEVICE);
+	src = source_sysfs(&options.selector);
+	if (!src)
+		die_failed();
 	measure(&clients, src, interval_ns);
 
 	for (size_t i = 0; i < clients.count; i++)

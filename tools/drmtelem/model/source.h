@@ -68,6 +68,9 @@ struct source {
 struct source *source_live(const struct live_options *options);
 struct source *source_recording(const char *path, const struct selector *selector);
 
+/* Every device, in the family or not, only for source_device(). Returns NULL after fail(). */
+struct source *source_sysfs(const struct selector *selector);
+
 /* @free_priv gets each device's @priv that is not NULL. */
 void source_close(struct source *src, void (*free_priv)(void *priv));
 

@@ -13,7 +13,7 @@
 	"the module drm_telemetry does not know its driver, and has seen neither devfreq nor " \
 	"a drm_sched job on it; it appears with its first such job"
 
-/* The name of the first file that @dir/@pattern leads to, or NULL. */
+/* Resolve the first match of @dir/@pattern, and return its base name, or NULL. */
 static char *target_name(const char *dir, const char *pattern)
 {
 	char *target = NULL, *name;
@@ -40,7 +40,7 @@ static uint64_t minor_of(const char *name, const char *prefix)
 	return minor;
 }
 
-/* Only an ioctl gives DRM's own name for the driver, so this is the bus's. */
+/* The driver's name on its bus. Only an ioctl gives its DRM name, which may differ. */
 static char *driver_name(const char *dir, const char *bus_id)
 {
 	/* virtio-gpu's parent is the transport, whose driver is virtio-pci. */
@@ -97,14 +97,12 @@ static struct unlisted *read_device(const char *dir, enum provider provider)
 	return unlisted;
 }
 
-struct unlisted *unlisted_scan(void)
+struct unlisted *unlisted_scan_all(void)
 {
 	enum provider provider = provider_find();
 	struct unlisted *list = NULL;
 	glob_t found;
 
-	if (provider == PROVIDER_NONE)
-		return NULL;
 	glob("/sys/class/{accel/accel,drm/card}[0-9]*", GLOB_BRACE, NULL, &found);
 	for (size_t i = 0; i < found.gl_pathc; i++) {
 		struct unlisted *new = read_device(found.gl_pathv[i], provider), **at = &list;
@@ -118,6 +116,11 @@ struct unlisted *unlisted_scan(void)
 	}
 	globfree(&found);
 	return list;
+}
+
+struct unlisted *unlisted_scan(void)
+{
+	return provider_find() == PROVIDER_NONE ? NULL : unlisted_scan_all();
 }
 
 void unlisted_free(struct unlisted *list)

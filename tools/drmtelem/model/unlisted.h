@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* DRM devices as sysfs has them, to name those that the netlink family does not list. */
+/* The DRM devices in sysfs, which include those that the netlink family does not list. */
 #ifndef UNLISTED_H
 #define UNLISTED_H
 
@@ -15,7 +15,8 @@ struct unlisted {
 	const char *reason;		/* why it has no telemetry, if it has none */
 };
 
-/* All cards and accelerators, in the order of their names; none while there is no family. */
+/* All cards and accelerators, sorted by name. unlisted_scan() gives none without the family. */
+struct unlisted *unlisted_scan_all(void);
 struct unlisted *unlisted_scan(void);
 void unlisted_free(struct unlisted *list);
 
@@ -25,7 +26,7 @@ const struct unlisted *unlisted_find(const struct unlisted *list, const struct s
 /* Add "card0 (DRIVER, BUS ID)". */
 void unlisted_name(struct buf *buf, const struct unlisted *unlisted);
 
-/* fail() with its name and the reason. */
+/* fail() with the device's name and the reason why it has no telemetry. */
 int unlisted_fail(const struct unlisted *unlisted);
 
 #endif

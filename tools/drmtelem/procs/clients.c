@@ -7,16 +7,15 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "procs/clients.h"
-#include "procs/fdinfo.h"
-#include "procs/proc.h"
+#include "procs/counter.h"
 
-/* One struct drm_file of the kernel's, however many descriptors lead to it. */
+/* One struct drm_file in the kernel. Several descriptors and processes may share it. */
 struct open_file {
 	struct device *dev;
-	pid_t *holders;
-	size_t n_holders;
+	struct holders holders;
 	struct fdinfo info;
 	uint64_t read_ns, window_ns;	/* when @info was read, and the time since the last read */
+	bool lost_engine;		/* its fdinfo has stopped naming an engine at some time */
 };
 
 static struct open_file *find_file(const struct clients *clients, const struct open_file *like)
@@ -30,70 +29,68 @@ static struct open_file *find_file(const struct clients *clients, const struct o
 	return NULL;
 }
 
-static int highest_first(const void *a, const void *b)
+/* drm-pdev overrules the node, which may be that of a partition of the device. */
+static struct device *device_at(const struct source *src, struct device *of_node, const char *pdev)
 {
-	return *(const pid_t *)b - *(const pid_t *)a;
+	struct device *dev;
+
+	if (of_node && of_node->bus_id && !strcmp(of_node->bus_id, pdev))
+		return of_node;
+	for (size_t i = 0; (dev = source_device(src, i)); i++)
+		if (dev->present && dev->bus_id && !strcmp(dev->bus_id, pdev))
+			return dev;
+	return of_node;
 }
 
-/*
- * A child that inherits a descriptor seldom uses it. Nor do init and logind,
- * which keep a copy of what they hand to a compositor that starts later.
- */
-static pid_t owner_of(struct open_file *file)
+static void add_file(struct clients *clients, const struct source *src,
+		     const struct descriptor *found)
 {
-	size_t count = file->n_holders, i = 0;
+	const struct reading *fdinfo = found->fdinfo ?: &(struct reading){ .blocked = true };
+	struct open_file parsed = { .read_ns = fdinfo->done_ns ?: now_ns() }, *file;
 
-	qsort(file->holders, count, sizeof(pid_t), highest_first);
-	if (count > 1 && file->holders[count - 1] == 1)
-		count--;
-	while (i + 1 < count && proc_descends_from(file->holders[i], file->holders, count))
-		i++;
-	return file->holders[i];
-}
-
-static void add_file(const struct proc_file *found, void *data)
-{
-	struct open_file parsed = { .dev = found->dev }, *file;
-	struct clients *clients = data;
-
-	fdinfo_parse(&parsed.info, found->fdinfo->data, found->fdinfo->len);
-	parsed.read_ns = now_ns();
+	if (!fdinfo->blocked && !fdinfo->done_ns)
+		return;
+	fdinfo_parse(&parsed.info, fdinfo->text.data, fdinfo->text.len);
+	parsed.dev = device_at(src, found->dev, parsed.info.pdev);
 	file = find_file(clients, &parsed);
-	if (file) {
+	if (file || !parsed.dev) {
 		fdinfo_free(&parsed.info);
 	} else {
 		clients->files = xreallocarray(clients->files, clients->n_files + 1, sizeof(*file));
 		file = &clients->files[clients->n_files++];
 		*file = parsed;
 	}
-	if (file->n_holders && file->holders[file->n_holders - 1] == found->pid)
-		return;
-	file->holders = xreallocarray(file->holders, file->n_holders + 1, sizeof(pid_t));
-	file->holders[file->n_holders++] = found->pid;
+	if (file)
+		holders_add(&file->holders, found);
 }
 
-static void measure(struct open_file *file, const struct clients *before)
+/* Whether a file that the last scan lacks was opened since. The kernel's ids only grow. */
+static bool is_new(const struct open_file *file, const struct clients *before, uint64_t pid)
 {
+	for (size_t i = 0; i < before->count; i++)
+		if (before->at[i].pid == pid && (before->at[i].blocked || before->at[i].asleep))
+			return false;
+	for (size_t i = 0; i < before->n_files; i++)
+		if (before->files[i].info.client_id != UNKNOWN &&
+		    before->files[i].info.client_id > file->info.client_id)
+			return false;
+	return file->info.client_id != UNKNOWN;
+}
+
+static void measure(struct open_file *file, const struct clients *before, uint64_t pid)
+{
+	static const struct fdinfo nothing;
 	const struct open_file *old = find_file(before, file);
+	uint64_t since_ns = old ? old->read_ns : before->scanned_ns;
 
-	if (!before->scanned_ns)
+	if (!since_ns || file->read_ns <= since_ns)
 		return;
-	file->window_ns = file->read_ns - (old ? old->read_ns : before->scanned_ns);
-	for (size_t i = 0; i < file->info.engines.count; i++) {
-		struct dt_part *engine = &file->info.engines.at[i];
-		const struct dt_part *then = NULL;
-
-		if (old)
-			then = dt_parts_find(&old->info.engines, engine->name);
-		/* A new file has done all its work since. So has an engine that is newly named. */
-		if (!then && file->info.client_id != UNKNOWN)
-			engine->window_busy_ns = engine->busy_ns;
-		if (!then || then->busy_ns == UNKNOWN)
-			continue;
-		/* A counter may step back for a while; the larger value stands. */
-		engine->busy_ns = max_u64(engine->busy_ns, then->busy_ns);
-		engine->window_busy_ns = dt_step(engine->busy_ns, then->busy_ns);
-	}
+	file->window_ns = file->read_ns - since_ns;
+	/* amdgpu names an engine only once it is used. But one that comes back is not new. */
+	file->lost_engine = old && (old->lost_engine ||
+				    file->info.engines.count < old->info.engines.count);
+	counters_measure(&file->info, old ? &old->info : &nothing, file->window_ns,
+			 old ? !file->lost_engine : is_new(file, before, pid));
 }
 
 static uint64_t sum(uint64_t a, uint64_t b)
@@ -113,45 +110,76 @@ static void add_parts(struct dt_parts *to, const struct dt_parts *from)
 	}
 }
 
-static void add_usage(struct client *client, const struct fdinfo *info)
+static void add_usage(struct client *client, const struct open_file *file,
+		      const struct reading *fdinfo)
 {
-	add_parts(&client->engines, &info->engines);
-	add_parts(&client->regions, &info->regions);
+	const struct dt_parts *engines = &file->info.engines;
+
+	client->has_stats |= file->info.has_stats;
+	client->asleep |= !fdinfo;
+	client->blocked |= fdinfo && fdinfo->blocked;
+	for (size_t i = 0; i < engines->count; i++)
+		client->partial |= engines->at[i].window_busy_ns == UNKNOWN;
+	if (!client->engines.count)
+		client->window_ns = file->window_ns;
+	add_parts(&client->engines, engines);
+	add_parts(&client->regions, &file->info.regions);
 	client->load_percent = dt_engines_derive(&client->engines, client->window_ns);
+	/* Part of the work is a lower bound, but it cannot show that the process is idle. */
+	if ((client->partial || client->blocked) && client->load_percent == 0)
+		client->load_percent = NAN;
 }
 
-static struct client *client_of(struct clients *clients, struct open_file *file)
+static struct client *client_of(struct clients *clients, struct device *dev,
+				const struct descriptor *owner)
 {
-	pid_t pid = owner_of(file);
 	struct client *client;
 
 	for (size_t i = 0; i < clients->count; i++)
-		if (clients->at[i].dev == file->dev && (pid_t)clients->at[i].pid == pid)
+		if (clients->at[i].dev == dev && (pid_t)clients->at[i].pid == owner->pid)
 			return &clients->at[i];
 	clients->at = xreallocarray(clients->at, clients->count + 1, sizeof(*client));
 	client = &clients->at[clients->count++];
 	*client = (struct client){
-		.dev = file->dev,
-		.has_stats = file->info.has_stats,
-		.pid = pid,
-		.name = proc_name(pid),
+		.dev = dev,
+		.pid = owner->pid,
+		.name = proc_name(owner->pid),
+		.user = proc_words(owner->user),
+		.cmdline = proc_words(owner->cmdline),
+		.cgroup = proc_cgroup(owner->cgroup),
 		.time_ns = wallclock_now(),
-		.window_ns = file->window_ns,
 	};
 	return client;
 }
 
-int clients_scan(struct clients *clients, const struct source *src)
+int clients_scan(struct clients *clients, const struct source *src, uint64_t deadline)
 {
-	struct clients now = { .scanned_ns = now_ns() };
+	const struct proc_walk *walk = &clients->walk;
+	struct clients now = {};
+	int ret;
 
-	now.gaps = proc_walk(src, add_file, &now);
-	if (now.gaps < 0)
+	if (!walk->started_ns && proc_walk(&clients->walk, src))
 		return -1;
+	ret = readings_run(deadline);
+	if (ret)
+		return ret;
+	now.scanned_ns = walk->started_ns;
+	now.gaps = walk->gaps;
+	for (size_t i = 0; i < walk->count; i++)
+		add_file(&now, src, &walk->at[i]);
 	for (size_t i = 0; i < now.n_files; i++) {
-		measure(&now.files[i], clients);
-		add_usage(client_of(&now, &now.files[i]), &now.files[i].info);
+		struct open_file *file = &now.files[i];
+		const struct descriptor *owner = holders_owner(&file->holders, now.gaps);
+		struct client *client = client_of(&now, file->dev, owner);
+
+		measure(file, clients, client->pid);
+		add_usage(client, file, owner->fdinfo);
+		for (size_t h = 0; h < file->holders.count; h++)
+			if (file->holders.at[h].pid != owner->pid)
+				holders_add(&client->others, &file->holders.at[h]);
 	}
+	for (size_t i = 0; i < now.count; i++)
+		holders_list(&now.at[i].others, &now.at[i].shared_with, &now.at[i].sharers);
 	clients_free(clients);
 	*clients = now;
 	return 0;
@@ -161,15 +189,22 @@ void clients_free(struct clients *clients)
 {
 	for (size_t i = 0; i < clients->count; i++) {
 		free(clients->at[i].name);
+		free(clients->at[i].user);
+		free(clients->at[i].cmdline);
+		free(clients->at[i].cgroup);
+		free(clients->at[i].others.at);
+		free(clients->at[i].shared_with);
+		free(clients->at[i].sharers);
 		free(clients->at[i].engines.at);
 		free(clients->at[i].regions.at);
 	}
 	for (size_t i = 0; i < clients->n_files; i++) {
-		free(clients->files[i].holders);
+		free(clients->files[i].holders.at);
 		fdinfo_free(&clients->files[i].info);
 	}
 	free(clients->at);
 	free(clients->files);
+	free(clients->walk.at);
 	*clients = (struct clients){};
 }
 
@@ -178,7 +213,7 @@ static uint64_t load_rank(const struct client *client)
 	return isnan(client->load_percent) ? 0 : 1 + (uint64_t)(client->load_percent * 10 + 0.5);
 }
 
-/* Regions may overlap, so the fullest one stands for all. */
+/* Regions may overlap, so rank by the fullest one and not by their sum. */
 static uint64_t memory_rank(const struct client *client)
 {
 	uint64_t most = 0;
@@ -220,7 +255,7 @@ void clients_explain(const struct clients *clients, struct buf *notes)
 			 "only this PID namespace is visible; run on the host to see all processes\n");
 }
 
-/* Panfrost and panthor count engine time only when told to; panthor takes a mask. */
+/* Panfrost and panthor count engine time only while profiling is on. Panthor takes a bit mask. */
 static void explain_no_engines(const struct device *dev, struct buf *notes)
 {
 	struct buf path = {};
@@ -238,7 +273,8 @@ static void explain_no_engines(const struct device *dev, struct buf *notes)
 bool clients_explain_device(const struct clients *clients, const struct device *dev,
 			    struct buf *notes)
 {
-	bool any = false, stats = false, engines = false;
+	bool any = false, stats = false, engines = false, asleep = false;
+	size_t blocked = 0;
 
 	for (size_t i = 0; i < clients->count; i++) {
 		if (clients->at[i].dev != dev)
@@ -246,8 +282,16 @@ bool clients_explain_device(const struct clients *clients, const struct device *
 		any = true;
 		stats |= clients->at[i].has_stats;
 		engines |= clients->at[i].engines.count > 0;
+		asleep |= clients->at[i].asleep;
+		blocked += clients->at[i].blocked;
 	}
-	if (any && !stats)
+	if (blocked)
+		buf_printf(notes, "%s: reading fdinfo is blocked for %zu of its clients\n",
+			   dev->name, blocked);
+	else if (asleep)
+		buf_printf(notes, "%s: it is asleep, and reading its fdinfo would wake it\n",
+			   dev->name);
+	else if (any && !stats)
 		buf_printf(notes, "%s: its driver has no fdinfo to give figures by process\n",
 			   dev->name);
 	else if (any && !engines)
@@ -278,8 +322,9 @@ void client_engines(struct buf *buf, const struct client *client)
 
 void client_regions(struct buf *buf, const struct client *client)
 {
-	size_t shown = 0;
+	size_t shown = client->blocked;
 
+	buf_puts(buf, client->blocked ? "blocked" : "");
 	for (size_t i = 0; i < client->regions.count; i++) {
 		if (!client->regions.at[i].used_bytes)
 			continue;
@@ -288,4 +333,25 @@ void client_regions(struct buf *buf, const struct client *client)
 	}
 	if (!shown)
 		buf_puts(buf, client->regions.count ? "0B" : "-");
+}
+
+void client_command(struct buf *buf, const char *command, size_t width)
+{
+	size_t start = buf->len, word = start;
+	bool fits = strlen(command) <= width;
+
+	for (const char *at = command; *at; at++) {
+		buf_putc(buf, *at);
+		if (*at == ' ' || *at == '=')
+			word = buf->len;
+		else if (!fits && *at == '/' && at[1] && at[1] != ' ')
+			buf->len = word;
+	}
+	if (buf->len - start <= width)
+		return;
+	/* Do not cut inside a UTF-8 character. */
+	buf->len = start + width - strlen("...");
+	while (buf->len > start && (buf->data[buf->len] & 0xc0) == 0x80)
+		buf->len--;
+	buf_puts(buf, "...");
 }

@@ -1,19 +1,23 @@
 /* SPDX-License-Identifier: MIT */
-/* Each process's share of each device, from one walk of /proc to the next. */
+/* Each process's load and memory on each device, measured between two scans of /proc. */
 #ifndef CLIENTS_H
 #define CLIENTS_H
 
-#include "base/buf.h"
-#include "model/source.h"
+#include "procs/holders.h"
 
-/* All that a process has open on a device. */
+/* The sum of the files that one process has open on one device. */
 struct client {
 	struct device *dev;
 	uint64_t pid;
-	char *name;			/* any bytes, or NULL */
+	char *name, *user, *cmdline, *cgroup;	/* any bytes, or NULL */
+	struct holders others;		/* the other processes that hold its files */
+	char *shared_with, *sharers;	/* @others, from holders_list() */
 	uint64_t time_ns, window_ns;
 	double load_percent;		/* the busiest engine's */
 	struct dt_parts engines, regions;
+	uint64_t blocked;		/* 1 if a read of its fdinfo has not returned */
+	bool asleep;			/* its fdinfo was not read, so as not to wake the device */
+	bool partial;			/* some of its work in this window is unknown */
 	bool has_stats;
 };
 
@@ -31,22 +35,29 @@ struct clients {
 	size_t n_files;
 	uint64_t scanned_ns;
 	int gaps;
+	struct proc_walk walk;		/* of the scan that is under way */
 };
 
-/* Loads span the time since the last scan, and are unknown after the first. 0 or fail(). */
-int clients_scan(struct clients *clients, const struct source *src);
+/*
+ * Loads span the time since the last scan, and are unknown after the first. Returns 0 or
+ * fail(), or 1 soon after @deadline: the old clients then stay, and the next call continues.
+ */
+int clients_scan(struct clients *clients, const struct source *src, uint64_t deadline);
 void clients_sort(struct clients *clients, enum client_order order);
 void clients_free(struct clients *clients);
 
-/* Add a line to @notes for each reason why processes may be missing, */
+/* Add a line to @notes for each reason why processes may be missing. */
 void clients_explain(const struct clients *clients, struct buf *notes);
 
-/* and one if @dev's lack figures. Returns whether it has any clients. */
+/* Add a line for each reason why @dev's clients lack figures. Returns whether it has clients. */
 bool clients_explain_device(const struct clients *clients, const struct device *dev,
 			    struct buf *notes);
 
-/* "render 40.0%, copy 2.0%" and "vram 1.5GiB", without what is unused; safe to print. */
+/* Add "render 40.0%, copy 2.0%" or "vram 1.5GiB", escaped. Unused parts are left out. */
 void client_engines(struct buf *buf, const struct client *client);
 void client_regions(struct buf *buf, const struct client *client);
+
+/* Add @command, unescaped. If it is longer than @width bytes, drop its directories and cut it. */
+void client_command(struct buf *buf, const char *command, size_t width);
 
 #endif

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,19 +40,37 @@ static void take_engine(struct fdinfo *info, const char *key, const char *value)
 		engine->busy_ns = number;
 }
 
-/* A client's "total" is the size of its buffers. Older amdgpu gives only what is resident. */
+static void take_cycles(struct fdinfo *info, const char *key, const char *value)
+{
+	const char *total = part_name(key, "drm-total-cycles-");
+	const char *name = total ?: part_name(key, "drm-cycles-");
+	const struct dt_part *engine;
+	uint64_t cycles;
+
+	if (!name || parse_count(value, &cycles))
+		return;
+	engine = parts_need(&info->engines, name, FDINFO_PARTS_LIMIT);
+	if (engine && total)
+		info->counters[engine - info->engines.at].total_cycles = cycles;
+	else if (engine)
+		info->counters[engine - info->engines.at].cycles = cycles;
+}
+
+/*
+ * The total includes buffers that were evicted from the region or have no pages yet, so it
+ * is used only if the driver does not say what is resident. "drm-memory-" means resident.
+ */
 static void take_region(struct fdinfo *info, const char *key, const char *value)
 {
-	const char *total = part_name(key, "drm-total-");
-	const char *name = total ?: part_name(key, "drm-resident-");
+	const char *resident = part_name(key, "drm-resident-") ?: part_name(key, "drm-memory-");
+	const char *name = resident ?: part_name(key, "drm-total-");
 	struct dt_part *region;
 	uint64_t bytes;
 
-	name = name ?: part_name(key, "drm-memory-");
 	if (!name || part_name(key, "drm-total-cycles-") || parse_size(value, &bytes))
 		return;
 	region = parts_need(&info->regions, name, FDINFO_PARTS_LIMIT);
-	if (region && (total || region->used_bytes == UNKNOWN))
+	if (region && (resident || region->used_bytes == UNKNOWN))
 		region->used_bytes = bytes;
 }
 
@@ -66,7 +85,10 @@ static void take_line(struct fdinfo *info, char *value)
 		info->has_stats = true;
 	if (!strcmp(key, "drm-client-id") && parse_count(value, &info->client_id))
 		info->client_id = UNKNOWN;
+	if (!strcmp(key, "drm-pdev"))
+		snprintf(info->pdev, sizeof(info->pdev), "%s", value);
 	take_engine(info, key, value);
+	take_cycles(info, key, value);
 	take_region(info, key, value);
 }
 
@@ -75,9 +97,12 @@ void fdinfo_parse(struct fdinfo *info, const char *text, size_t len)
 	const char *end;
 
 	info->has_stats = false;
+	info->pdev[0] = '\0';
 	info->client_id = UNKNOWN;
 	info->engines.count = 0;
 	info->regions.count = 0;
+	for (size_t i = 0; i < FDINFO_PARTS_LIMIT; i++)
+		info->counters[i] = (struct fdinfo_counter){ UNKNOWN, UNKNOWN, 0 };
 
 	/* A last line without its newline may have lost digits. */
 	while (len && (end = memchr(text, '\n', len))) {

@@ -5,15 +5,23 @@
 
 #include "model/sample.h"
 
-/* Of engines, and of regions. Any more are left out. */
+/* The most engines, and the most regions, in one file. Any more are left out. */
 #define FDINFO_PARTS_LIMIT 64
+
+/* What fdinfo says of an engine besides its struct dt_part. */
+struct fdinfo_counter {
+	uint64_t cycles, total_cycles;	/* or UNKNOWN */
+	uint64_t before_reset;		/* kept by counters_measure() */
+};
 
 /* Starts zeroed, and ends with fdinfo_free(). */
 struct fdinfo {
-	bool has_stats;		/* the driver prints any at all */
-	uint64_t client_id;	/* or UNKNOWN */
+	bool has_stats;			/* the driver prints statistics */
+	uint64_t client_id;		/* or UNKNOWN */
+	char pdev[DT_NAME_SIZE];	/* the device's PCI address, or empty */
 	struct dt_parts engines;	/* only their capacity and busy_ns */
 	struct dt_parts regions;	/* only their used_bytes */
+	struct fdinfo_counter counters[FDINFO_PARTS_LIMIT];	/* in the order of @engines */
 };
 
 /* @text may hold any bytes. Lines that are not understood are skipped. */

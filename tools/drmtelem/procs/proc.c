@@ -2,79 +2,119 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <pwd.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/units.h"
 #include "procs/proc.h"
 
-#define PATH_SIZE		64
+#define DIR_SIZE		40
 #define READ_SIZE		4096
-#define ANCESTORS_LIMIT		64
+#define STAT_STATE		3		/* fields of /proc/PID/stat */
+#define STAT_START_TIME		22
 #define INIT_PID_NAMESPACE	0xeffffffcU	/* its inode: the kernel's PROC_PID_INIT_INO */
 
-struct walk {
-	const struct source *src;
-	void (*found)(const struct proc_file *file, void *data);
-	void *data;
-	struct buf text;
-	int gaps;
-};
-
-/* Replace @text with the file @name of the process. */
-static bool read_file(struct buf *text, pid_t pid, const char *name)
+static bool read_file(struct buf *text, const char *path)
 {
-	char path[2 * PATH_SIZE];
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
 	ssize_t len;
-	int fd;
 
-	snprintf(path, sizeof(path), "/proc/%d/%s", pid, name);
-	fd = open(path, O_RDONLY | O_CLOEXEC);
 	if (fd < 0)
 		return false;
-	text->len = 0;
 	do {
 		buf_reserve(text, READ_SIZE);
 		len = read(fd, text->data + text->len, READ_SIZE);
 		text->len += len > 0 ? len : 0;
-	} while (len > 0);
+	} while (len > 0 && text->len < READING_LIMIT);
 	close(fd);
-	return len == 0;
+	return len >= 0;
+}
+
+/* A name service on the network can block too. */
+static bool read_user(struct buf *text, const char *uid)
+{
+	const struct passwd *user = getpwuid(strtoul(uid, NULL, 10));
+
+	buf_puts(text, user ? user->pw_name : uid);
+	return true;
+}
+
+/* A short file without its last newline, to be freed, or NULL. */
+static PRINTF(1, 2) char *read_short(const char *path_format, ...)
+{
+	char path[READING_PATH_SIZE], *copy = NULL;
+	struct buf text = {};
+	va_list args;
+
+	va_start(args, path_format);
+	vsnprintf(path, sizeof(path), path_format, args);
+	va_end(args);
+	if (read_file(&text, path) && text.len)
+		copy = must(strndup(text.data, text.len - 1));
+	buf_free(&text);
+	return copy;
 }
 
 char *proc_name(pid_t pid)
 {
-	struct buf text = {};
-	char *name = NULL;
-
-	if (read_file(&text, pid, "comm") && text.len) {
-		text.len--;
-		name = xstrdup(buf_str(&text));
-	}
-	buf_free(&text);
-	return name;
+	return read_short("/proc/%d/comm", pid);
 }
 
-bool proc_descends_from(pid_t pid, const pid_t *pids, size_t count)
+char *proc_words(const struct reading *reading)
 {
-	struct buf text = {};
-	bool found = false;
+	size_t len = reading->done_ns ? reading->text.len : 0;
+	char *words;
 
-	for (int depth = 0; depth < ANCESTORS_LIMIT && pid > 0 && !found; depth++) {
-		const char *at = NULL;
+	while (len && !reading->text.data[len - 1])
+		len--;
+	words = len ? xzalloc(len + 1) : NULL;
+	for (size_t i = 0; i < len; i++)
+		words[i] = (char)(reading->text.data[i] ?: ' ');
+	return words;
+}
 
-		/* "PID (NAME) S PARENT", where NAME may hold brackets too. */
-		if (read_file(&text, pid, "stat"))
-			at = strrchr(buf_str(&text), ')');
-		pid = at && strlen(at) > 4 ? (pid_t)strtol(at + 4, NULL, 10) : 0;
-		for (size_t i = 0; i < count; i++)
-			found |= pid == pids[i];
-	}
-	buf_free(&text);
-	return found;
+/* Each line is "ID:CONTROLLERS:PATH". Use systemd's v1 hierarchy, v2, or else the first line. */
+char *proc_cgroup(struct reading *reading)
+{
+	const char *text = buf_str(&reading->text);
+	const char *at = strstr(text, ":name=systemd:/") ?: strstr(text, "::/") ?: text;
+
+	at = strchr(at, '/');
+	return at ? must(strndup(at, strcspn(at, "\n"))) : NULL;
+}
+
+/* Field 2 is the name in brackets, and may hold brackets and spaces itself. */
+static const char *stat_field(const char *stat, int field)
+{
+	const char *at = stat ? strrchr(stat, ')') : NULL;
+
+	for (int i = 2; at && i < field; i++)
+		at = strchr(at + 1, ' ');
+	return at ? at + 1 : "";
+}
+
+uint64_t proc_start_time(pid_t pid)
+{
+	char *stat = read_short("/proc/%d/stat", pid);
+	uint64_t ticks = stat ? strtoull(stat_field(stat, STAT_START_TIME), NULL, 10) : UNKNOWN;
+
+	free(stat);
+	return ticks;
+}
+
+static bool main_thread_ended(pid_t pid)
+{
+	char *stat = read_short("/proc/%d/stat", pid);
+	bool zombie = *stat_field(stat, STAT_STATE) == 'Z';
+
+	free(stat);
+	return zombie;
 }
 
 /* The next entry of @dir that is a number, or -1. */
@@ -102,75 +142,141 @@ static struct device *device_of(const struct source *src, const struct statx *no
 {
 	struct device *dev;
 
-	if (!S_ISCHR(node->stx_mode))
-		return NULL;
 	for (size_t i = 0; (dev = source_device(src, i)); i++)
 		if (dev->present && is_node_of(node, dev))
 			break;
 	return dev;
 }
 
-/* Any other error means that the process or the descriptor has just gone. */
-static bool is_denied(struct walk *walk)
+/* An amdgpu partition is a device without a driver. Its fdinfo names the GPU in drm-pdev. */
+static bool lacks_driver(const struct statx *node)
 {
-	if (errno != EACCES && errno != EPERM)
-		return false;
-	walk->gaps |= PROC_DENIED;
-	return true;
+	char path[READING_PATH_SIZE];
+
+	snprintf(path, sizeof(path), "/sys/dev/char/%d:%u/device/driver", DRM_MAJOR,
+		 node->stx_rdev_minor);
+	return access(path, F_OK);
 }
 
-static void walk_process(struct walk *walk, pid_t pid)
+/* xe resumes the GPU to read its clock for fdinfo. */
+static bool fdinfo_would_wake(const struct device *dev)
 {
-	struct proc_file file = { .pid = pid, .fdinfo = &walk->text };
-	char path[PATH_SIZE], byte;
+	char *status = NULL;
+	bool asleep;
+
+	if (dev && dev->driver && !strcmp(dev->driver, "xe"))
+		status = read_short("/sys/class/drm/%s/device/power/runtime_status", dev->name);
+	asleep = status && !strncmp(status, "suspend", strlen("suspend"));
+	free(status);
+	return asleep;
+}
+
+static struct reading *add_file(const char *task, const char *name, const struct device *dev)
+{
+	char path[READING_PATH_SIZE];
+
+	snprintf(path, sizeof(path), "%s/%s", task, name);
+	return readings_add(read_file, path, dev);
+}
+
+static void add_descriptor(struct proc_walk *walk, struct descriptor found, const char *task,
+			   int fd)
+{
+	char name[sizeof("fdinfo/-2147483648")];
+	struct stat owner;
+
+	/* The directory belongs to the effective user. */
+	if (stat(task, &owner))
+		return;
+	snprintf(name, sizeof(name), "%u", owner.st_uid);
+	found.user = readings_add(read_user, name, NULL);
+	found.cmdline = add_file(task, "cmdline", found.dev);
+	found.cgroup = add_file(task, "cgroup", found.dev);
+	snprintf(name, sizeof(name), "fdinfo/%d", fd);
+	found.fdinfo = fdinfo_would_wake(found.dev) ? NULL : add_file(task, name, found.dev);
+	walk->at = xreallocarray(walk->at, walk->count + 1, sizeof(found));
+	walk->at[walk->count++] = found;
+}
+
+/* Any other error means that the process or the descriptor has just gone. */
+static bool is_denied(void)
+{
+	return errno == EACCES || errno == EPERM;
+}
+
+/* Look through the directory @task. Returns how many descriptors it has, or -1 if it refuses. */
+static int walk_task(struct proc_walk *walk, const struct source *src, pid_t pid, const char *task)
+{
+	char path[READING_PATH_SIZE], byte;
+	int fd, count = 0;
 	struct statx node;
 	DIR *dir;
-	int fd;
 
-	snprintf(path, sizeof(path), "/proc/%d/fd", pid);
+	snprintf(path, sizeof(path), "%s/fd", task);
 	dir = opendir(path);
-	if (!dir) {
-		is_denied(walk);
-		return;
-	}
-	while ((fd = next_number(dir)) >= 0) {
+	if (!dir)
+		return is_denied() ? -1 : 0;
+	while (count >= 0 && (fd = next_number(dir)) >= 0) {
+		count++;
 		snprintf(path, sizeof(path), "%d", fd);
-		/* From the cache, or a file on a dead NFS server would block us. */
+		/* Use cached attributes, or a file on a dead NFS server would block us. */
 		if (statx(dirfd(dir), path, AT_STATX_DONT_SYNC, STATX_TYPE, &node)) {
 			/* Another user's FUSE file refuses even root, but its link can be read. */
-			if (readlinkat(dirfd(dir), path, &byte, 1) < 0 && is_denied(walk))
-				break;
-			continue;
+			if (readlinkat(dirfd(dir), path, &byte, 1) < 0 && is_denied())
+				count = -1;
+		} else if (S_ISCHR(node.stx_mode)) {
+			struct descriptor found = { .dev = device_of(src, &node), .pid = pid };
+
+			if (found.dev || (node.stx_rdev_major == DRM_MAJOR && lacks_driver(&node)))
+				add_descriptor(walk, found, task, fd);
 		}
-		file.dev = device_of(walk->src, &node);
-		if (!file.dev)
-			continue;
-		snprintf(path, sizeof(path), "fdinfo/%d", fd);
-		if (read_file(&walk->text, pid, path))
-			walk->found(&file, walk->data);
 	}
 	closedir(dir);
+	return count;
 }
 
-int proc_walk(const struct source *src, void (*found)(const struct proc_file *file, void *data),
-	      void *data)
+/* Once the main thread has ended, only the other threads show the descriptors. */
+static void walk_process(struct proc_walk *walk, const struct source *src, pid_t pid)
 {
-	struct walk walk = { .src = src, .found = found, .data = data };
+	char task[DIR_SIZE];
+	DIR *threads;
+	int count, tid;
+
+	snprintf(task, sizeof(task), "/proc/%d", pid);
+	count = walk_task(walk, src, pid, task);
+	if (count <= 0 && main_thread_ended(pid)) {
+		snprintf(task, sizeof(task), "/proc/%d/task", pid);
+		threads = opendir(task);
+		count = 0;
+		while (threads && !count && (tid = next_number(threads)) >= 0) {
+			snprintf(task, sizeof(task), "/proc/%d/task/%d", pid, tid);
+			count = tid == pid ? 0 : walk_task(walk, src, pid, task);
+		}
+		if (threads)
+			closedir(threads);
+	}
+	if (count < 0)
+		walk->gaps |= PROC_DENIED;
+}
+
+int proc_walk(struct proc_walk *walk, const struct source *src)
+{
 	DIR *dir = access("/proc/self", F_OK) ? NULL : opendir("/proc");
 	struct stat namespace;
 	pid_t pid;
 
 	if (!dir)
 		return fail("cannot read /proc: %s; mount it", strerror(errno));
+	*walk = (struct proc_walk){ .started_ns = now_ns() };
 	if (!stat("/proc/self/ns/pid", &namespace) && namespace.st_ino != INIT_PID_NAMESPACE)
-		walk.gaps |= PROC_NAMESPACE;
+		walk->gaps |= PROC_NAMESPACE;
 	/* With hidepid, the processes that would refuse us are not even listed. */
 	if (access("/proc/1", F_OK))
-		walk.gaps |= PROC_DENIED;
+		walk->gaps |= PROC_DENIED;
 
+	readings_begin();
 	while ((pid = next_number(dir)) >= 0)
-		walk_process(&walk, pid);
+		walk_process(walk, src, pid);
 	closedir(dir);
-	buf_free(&walk.text);
-	return walk.gaps;
+	return 0;
 }

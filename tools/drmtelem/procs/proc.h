@@ -3,10 +3,8 @@
 #ifndef PROC_H
 #define PROC_H
 
-#include <sys/types.h>
-
-#include "base/buf.h"
 #include "model/source.h"
+#include "procs/reader.h"
 
 /* Why a walk may have missed processes, as bits. */
 enum proc_gap {
@@ -14,23 +12,34 @@ enum proc_gap {
 	PROC_NAMESPACE = 1 << 1,
 };
 
-struct proc_file {
-	struct device *dev;
+struct descriptor {
+	struct device *dev;		/* NULL if only its fdinfo can name the device */
 	pid_t pid;
-	const struct buf *fdinfo;
+	struct reading *fdinfo;		/* NULL if reading it would wake the device */
+	struct reading *user, *cmdline, *cgroup;
+};
+
+struct proc_walk {
+	struct descriptor *at;		/* to be freed; those of a process are together */
+	size_t count;
+	int gaps;
+	uint64_t started_ns;
 };
 
 /*
- * Call @found for each descriptor of one of @src's devices, a process at a time.
- * Returns the gaps, or fail().
+ * Find the descriptors that may belong to @src's devices, and begin a round of readings
+ * for them, which the caller must run. Returns 0 or fail().
  */
-int proc_walk(const struct source *src, void (*found)(const struct proc_file *file, void *data),
-	      void *data);
+int proc_walk(struct proc_walk *walk, const struct source *src);
 
 /* The process's name, of any bytes, to be freed; NULL if it is gone. */
 char *proc_name(pid_t pid);
 
-/* Whether any of @pids is an ancestor of the process. */
-bool proc_descends_from(pid_t pid, const pid_t *pids, size_t count);
+/* The text of a reading, to be freed, or NULL: with a space for each NUL, or the cgroup's path. */
+char *proc_words(const struct reading *reading);
+char *proc_cgroup(struct reading *reading);
+
+/* When the process started, in clock ticks since boot; UNKNOWN if it is gone. */
+uint64_t proc_start_time(pid_t pid);
 
 #endif

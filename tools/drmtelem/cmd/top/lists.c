@@ -8,7 +8,6 @@
 #define FREQ_WIDTH	7
 #define MEMORY_WIDTH	24
 #define PID_WIDTH	7
-#define NAME_WIDTH	15
 
 /* Headings lie on the frame, with a space at each side. */
 static void heading(struct pen *pen, enum style style, int width, const char *text)
@@ -79,28 +78,33 @@ void overview_draw(const struct top *top, struct rect rect)
 	draw_position(inside, first, shown, top->n_gpus);
 }
 
-static void draw_process(const struct client *client, struct pen pen, int bar_width,
-			 int memory_width)
+static void draw_process(const struct client *client, struct pen pen, int name_width,
+			 int bar_width, int memory_width)
 {
-	struct buf text = {};
+	struct buf text = {}, command = {};
 
 	buf_u64(&text, client->pid);
 	pen_cell(&pen, STYLE_LABEL, PID_WIDTH, buf_str(&text));
-	pen_cell(&pen, STYLE_STRONG, -NAME_WIDTH, client->name ?: "-");
+	/* The name replaces the first word of the command line, which is often a long path. */
+	buf_printf(&command, "%s%s", client->name ?: "-", strchrnul(client->cmdline ?: "", ' '));
+	text.len = 0;
+	client_command(&text, buf_str(&command), name_width);
+	pen_cell(&pen, STYLE_STRONG, -name_width, buf_str(&text));
+	buf_free(&command);
 	pen_cell(&pen, STYLE_PLAIN, -DEVICE_WIDTH, client->dev->name);
 	pen_meter(&pen, STYLE_HEAT, bar_width, client->load_percent / 100);
 	pen_cell(&pen, STYLE_PLAIN, PERCENT_WIDTH, as_percent(client->load_percent));
 	pen.x++;
 	text.len = 0;
 	client_regions(&text, client);
-	pen_cell(&pen, STYLE_MEMORY, -memory_width, buf_str(&text));
+	pen_cell(&pen, client->blocked ? STYLE_BAD : STYLE_MEMORY, -memory_width, buf_str(&text));
 	text.len = 0;
 	client_engines(&text, client);
 	pen_print(&pen, STYLE_LABEL, "%s", buf_str(&text));
 	buf_free(&text);
 }
 
-/* From the bottom up, in at most @room rows. Returns how many it took. */
+/* Draw the notes from the bottom up, in at most @room rows. Returns the number of rows used. */
 static int draw_notes(struct top *top, struct rect inside, int room)
 {
 	const char *line = buf_str(&top->notes);
@@ -116,24 +120,28 @@ static int draw_notes(struct top *top, struct rect inside, int room)
 	return rows;
 }
 
-static bool is_listed(const struct top *top, const struct client *client)
+/* A client takes one line, and a second one if other processes hold its files. */
+static size_t lines_of(const struct top *top, const struct client *client)
 {
-	return client->dev->present &&
-	       (!top->zoomed || client->dev == top->gpus[top->selected]->dev);
+	if (!client->dev->present || (top->zoomed && client->dev != top->gpus[top->selected]->dev))
+		return 0;
+	return client->sharers ? 2 : 1;
 }
 
 void processes_draw(struct top *top, struct rect rect)
 {
 	struct rect inside = paint_frame(rect, STYLE_FRAME);
-	int bar_width = clamp_int((inside.width - 60) / 3, 4, 30);
+	int name_width = clamp_int((inside.width - 25) / 3, 15, 60);
+	int bar_width = clamp_int((inside.width - 60) / 5, 4, 30);
 	int memory_width = clamp_int((inside.width - 40) / 4, 15, 32);
 	int rows = inside.height - draw_notes(top, inside, inside.height / 2);
 	bool by_load = top->order == CLIENTS_BY_LOAD;
 	struct pen pen = pen_at(inside, -1);
-	size_t count = 0, shown, index = 0;
+	size_t count = 0, shown;
+	int row;
 
 	heading(&pen, STYLE_LABEL, PID_WIDTH, "PID");
-	heading(&pen, STYLE_LABEL, -NAME_WIDTH, "NAME");
+	heading(&pen, STYLE_LABEL, -name_width, "NAME, ARGUMENTS");
 	heading(&pen, STYLE_LABEL, -DEVICE_WIDTH, "DEVICE");
 	heading(&pen, by_load ? STYLE_ACCENT : STYLE_LABEL, bar_width + 1 + PERCENT_WIDTH, "LOAD");
 	pen.x++;
@@ -142,22 +150,27 @@ void processes_draw(struct top *top, struct rect rect)
 
 	clients_sort(&top->clients, top->order);
 	for (size_t i = 0; i < top->clients.count; i++)
-		count += is_listed(top, &top->clients.at[i]);
+		count += lines_of(top, &top->clients.at[i]);
 	shown = min_u64(count, rows);
 	top->first_client = min_u64(top->first_client, count - shown);
+	row = -(int)top->first_client;
 	for (size_t i = 0; i < top->clients.count; i++) {
-		int row = (int)index - (int)top->first_client;
+		const struct client *client = &top->clients.at[i];
 
-		if (!is_listed(top, &top->clients.at[i]))
-			continue;
-		if (row >= 0 && row < rows)
-			draw_process(&top->clients.at[i], pen_at(inside, row), bar_width,
-				     memory_width);
-		index++;
+		for (size_t line = 0; line < lines_of(top, client); line++, row++) {
+			if (row < 0 || row >= rows)
+				continue;
+			pen = pen_at(inside, row);
+			if (line)
+				pen_print(&pen, STYLE_LABEL, "%*s shared with %s", PID_WIDTH, "",
+					  client->sharers);
+			else
+				draw_process(client, pen, name_width, bar_width, memory_width);
+		}
 	}
 	draw_position(inside, top->first_client, shown, count);
 	pen = pen_at(inside, 0);
-	if (!count)
+	if (!count && top->clients.scanned_ns)
 		pen_print(&pen, STYLE_LABEL, "no %sprocess has %s open",
 			  top->clients.gaps ? "visible " : "", top->zoomed ? "it" : "a device");
 }

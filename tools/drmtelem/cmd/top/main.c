@@ -13,9 +13,10 @@
 #include "cmd/option.h"
 #include "cmd/top/top.h"
 
-#define FIRST_UPDATE_NS		(250 * NS_PER_MS)	/* so that a load shows at once */
+#define FIRST_UPDATE_NS		(250 * NS_PER_MS)	/* so that a load shows soon */
 #define FRAME_NS		(100 * NS_PER_MS)
-#define CLIENTS_NS		NS_PER_S		/* a walk of /proc is dear */
+#define CLIENTS_NS		NS_PER_S		/* a scan of /proc is expensive */
+#define SCAN_SLICE_NS		(20 * NS_PER_MS)	/* then the keys and graphs get a turn */
 #define LINGER_NS		(10 * NS_PER_S)		/* an unplugged device stays listed */
 #define CONTROL(letter)		((letter) & 0x1f)
 
@@ -42,6 +43,7 @@ struct session {
 	struct top top;
 	struct source *src;
 	uint64_t next_update, next_scan, next_frame;
+	bool scanning;			/* clients_scan() has more to do */
 	bool stale, quit;
 };
 
@@ -61,7 +63,7 @@ static int by_name(const void *a, const void *b)
 	       strverscmp(x->name, y->name) ?: device_compare(x, y);
 }
 
-/* List the devices that are here or have just left. The selection stays with its device. */
+/* List the devices that are present or were just unplugged. The same device stays selected. */
 static void list_devices(struct session *session)
 {
 	struct top *top = &session->top;
@@ -95,9 +97,14 @@ static void list_devices(struct session *session)
 static void scan_clients(struct session *session)
 {
 	struct top *top = &session->top;
+	int ret = clients_scan(&top->clients, session->src, now_ns() + SCAN_SLICE_NS);
 
+	session->scanning = ret > 0;
+	if (session->scanning)
+		return;
+	session->stale = true;
 	top->notes.len = 0;
-	if (clients_scan(&top->clients, session->src)) {
+	if (ret) {
 		buf_printf(&top->notes, "%s\n", failure());
 		return;
 	}
@@ -117,7 +124,7 @@ static void update(struct session *session)
 			give_up();
 	if (top->n_gpus && !top->no_clients && now + FRAME_NS >= session->next_scan) {
 		session->next_scan = top->clients.scanned_ns ? now + CLIENTS_NS : now;
-		scan_clients(session);
+		session->scanning = true;
 	}
 	session->next_update = max_u64(session->next_update + top->interval_ns, now);
 	session->stale = true;
@@ -173,8 +180,7 @@ static void press(struct session *session, int key)
 	case 'c':
 		top->no_clients = !top->no_clients;
 		clients_free(&top->clients);
-		if (!top->no_clients)
-			scan_clients(session);
+		session->scanning = !top->no_clients;
 		break;
 	case 's':
 		top->order = top->order == CLIENTS_BY_LOAD ? CLIENTS_BY_MEMORY : CLIENTS_BY_LOAD;
@@ -206,7 +212,7 @@ static void run(struct session *session)
 	update(session);
 	session->next_update = now_ns() + min_u64(session->top.interval_ns, FIRST_UPDATE_NS);
 	for (;;) {
-		/* A resize comes as a key too. */
+		/* curses reports a resize as a key. */
 		while (!session->quit && (key = getch()) != ERR)
 			press(session, key);
 		follow_hotplug(session);
@@ -214,12 +220,14 @@ static void run(struct session *session)
 			return;
 		if (now_ns() >= session->next_update)
 			update(session);
+		if (session->scanning)
+			scan_clients(session);
 		if (session->stale && now_ns() >= session->next_frame) {
 			screen_draw(&session->top);
 			session->stale = false;
 			session->next_frame = now_ns() + FRAME_NS;
 		}
-		poll(fds, ARRAY_SIZE(fds),
+		poll(fds, ARRAY_SIZE(fds), session->scanning ? 0 :
 		     timeout_ms(min_u64(session->next_update,
 					session->stale ? session->next_frame : NEVER)));
 	}
@@ -244,7 +252,7 @@ int main(int argc, char **argv)
 			ascii = true;
 	}
 
-	/* Before curses starts, which then leaves these signals to us. */
+	/* Do this before curses starts, so that it does not install its own handlers. */
 	stop_on_interrupt();
 	stop_on(SIGQUIT);
 	session.src = options_source((struct live_options){ .mode = LIVE_HOTPLUG });

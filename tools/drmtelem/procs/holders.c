@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: MIT
+#include <stdlib.h>
+
+#include "procs/holders.h"
+
+#define NAMES_SHOWN 4
+
+void holders_add(struct holders *holders, const struct descriptor *descriptor)
+{
+	for (size_t i = 0; i < holders->count; i++)
+		if (holders->at[i].pid == descriptor->pid)
+			return;
+	holders->at = xreallocarray(holders->at, holders->count + 1, sizeof(*descriptor));
+	holders->at[holders->count++] = *descriptor;
+}
+
+/* These open a device for a compositor, pass it the descriptor, and keep a copy. */
+static bool is_seat_manager(pid_t pid)
+{
+	static const char *const names[] = {
+		"systemd-logind", "elogind", "elogind-daemon", "seatd", "weston-launch",
+	};
+	char *name = proc_name(pid);
+	bool found = false;
+
+	for (size_t i = 0; name && i < ARRAY_SIZE(names); i++)
+		found |= !strcmp(name, names[i]);
+	free(name);
+	return found;
+}
+
+/* The oldest holder that is not a seat manager, @init or @except; NULL if there is none. */
+static const struct descriptor *oldest(const struct holders *holders, pid_t init, pid_t except)
+{
+	const struct descriptor *found = NULL;
+	uint64_t found_time = UNKNOWN;
+
+	for (size_t i = 0; i < holders->count; i++) {
+		pid_t pid = holders->at[i].pid;
+		uint64_t time = proc_start_time(pid);
+
+		if (pid == init || pid == except || is_seat_manager(pid))
+			continue;
+		if (!found || time < found_time || (time == found_time && pid < found->pid)) {
+			found = &holders->at[i];
+			found_time = time;
+		}
+	}
+	return found;
+}
+
+/*
+ * A process that inherits a descriptor seldom uses it, and is younger than the process that
+ * opened it. Unlike ancestry, age survives a double fork.
+ */
+const struct descriptor *holders_owner(const struct holders *holders, int gaps)
+{
+	/* In a container, pid 1 is often the program itself. */
+	pid_t init = gaps & PROC_NAMESPACE ? 0 : 1;
+	const struct descriptor *owner = holders->count > 1 ? oldest(holders, init, 0) : NULL;
+	bool stored = false, managed = false;
+
+	for (size_t i = 0; owner && i < holders->count; i++) {
+		stored |= holders->at[i].pid == init;
+		managed |= is_seat_manager(holders->at[i].pid);
+	}
+	/* init stores copies for a seat manager, so the oldest must be one with another name. */
+	if (stored && !managed)
+		owner = oldest(holders, init, owner->pid) ?: owner;
+	return owner ?: &holders->at[holders->count - 1];
+}
+
+void holders_list(const struct holders *holders, char **pids, char **for_people)
+{
+	struct buf numbers = {}, names = {};
+
+	if (!holders->count)
+		return;
+	for (size_t i = 0; i < holders->count; i++) {
+		pid_t pid = holders->at[i].pid;
+		char *name = proc_name(pid);
+
+		buf_printf(&numbers, "%s%d", i ? " " : "", pid);
+		if (i < NAMES_SHOWN)
+			buf_printf(&names, "%s%d (%s)", i ? ", " : "", pid, name ?: "-");
+		free(name);
+	}
+	if (holders->count > NAMES_SHOWN)
+		buf_printf(&names, " and %zu more", holders->count - NAMES_SHOWN);
+	*pids = (char *)buf_str(&numbers);
+	*for_people = (char *)buf_str(&names);
+}
