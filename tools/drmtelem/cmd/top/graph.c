@@ -15,7 +15,7 @@ double graph_peak(const struct series *series, int width)
 	return peak;
 }
 
-/* Whatever is known shows at least a line. */
+/* A known value, even 0, is drawn at least as a thin line. */
 static int level_of(const struct graph *graph, double value, int height)
 {
 	double fraction = value < graph->most ? value / graph->most : value > 0;
@@ -28,7 +28,7 @@ static void draw_column(const struct graph *graph, struct rect rect, size_t age)
 	double limit = graph->limit ? series_at(graph->limit, age) : NAN;
 	double value = series_at(graph->values, age);
 	int level = isnan(value) ? 0 : level_of(graph, value, rect.height);
-	/* In the first row above all that the limit allows. */
+	/* The dashed line goes in the first row that lies wholly above the limit. */
 	int limit_row = isnan(limit) ? -1 : (level_of(graph, limit, rect.height) - 1) / EIGHTHS + 1;
 	enum style style = isnan(limit) ? graph->style : STYLE_WARNING;
 	struct pen floor = pen_at(rect, rect.height - 1);

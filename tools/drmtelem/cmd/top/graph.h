@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A history, with the present at its right edge. */
+/* A graph of a series over time, with the present at its right edge. */
 #ifndef GRAPH_H
 #define GRAPH_H
 

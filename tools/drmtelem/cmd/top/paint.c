@@ -46,7 +46,7 @@ static const struct {
 	{ 203, COLOR_RED, A_NORMAL },
 };
 
-/* By enum glyph. The Linux console's fonts have few blocks. */
+/* Indexed by enum glyph. The Linux console's fonts have only a few block characters. */
 static const wchar_t rich_glyphs[] =
 	L" ▁▂▃▄▅▆▇█─│╭╮╰╯━─╌·z●…";
 static const wchar_t console_glyphs[] = L" __░░▒▒██─│┌┐└┘■·-·z*~";
@@ -118,7 +118,7 @@ void pen_glyph(struct pen *pen, enum style style, enum glyph glyph, int count)
 		put(pen, style, &glyphs[glyph], 1, 1);
 }
 
-/* Make @text fit to be shown, and return its width. */
+/* Escape @text for the terminal, and return its width in columns. */
 static int widen(wchar_t wide[TEXT_SIZE], const char *text)
 {
 	int width = 0;

@@ -42,12 +42,12 @@ struct rect {
 	int y, x, height, width;
 };
 
-/* Writes from @x on, and never at or past @end. */
+/* A place to write in row @y. It moves right from column @x, and stops before column @end. */
 struct pen {
 	int y, x, end;
 };
 
-/* Take over the terminal, or die. Any exit gives it back. */
+/* Start curses, or die. The terminal is restored on any exit. */
 void paint_start(bool ascii);
 void paint_stop(void);
 
@@ -66,7 +66,7 @@ void pen_print(struct pen *pen, enum style style, const char *fmt, ...) PRINTF(3
 /* As "%*s" does, but also cut to @width; a space follows. */
 void pen_cell(struct pen *pen, enum style style, int width, const char *text);
 
-/* At the far end, which then moves in; nothing if there is no room. */
+/* Print against the pen's right end, and move that end left. Prints nothing if it does not fit. */
 void pen_last(struct pen *pen, enum style style, const char *fmt, ...) PRINTF(3, 4);
 
 void pen_glyph(struct pen *pen, enum style style, enum glyph glyph, int count);
@@ -74,7 +74,7 @@ void pen_glyph(struct pen *pen, enum style style, enum glyph glyph, int count);
 /* A bar, then a space. It is blank for NaN. STYLE_HEAT is a gradient. */
 void pen_meter(struct pen *pen, enum style style, int width, double fraction);
 
-/* Quantities as text, each of which lasts until the next. */
+/* Quantities as text. They share one buffer, which the next call overwrites. */
 const char *as_percent(double percent);
 const char *as_hertz(uint64_t hz);
 const char *as_bytes(uint64_t used, uint64_t total);

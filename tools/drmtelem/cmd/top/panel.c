@@ -38,7 +38,7 @@ const struct dt_part *chosen_region(const struct top *top, const struct gpu *gpu
 	return regions->count ? &regions->at[top->region % regions->count] : NULL;
 }
 
-/* A lone region is already told in full above its graph. */
+/* A single region needs no meter: its graph's heading has the same figures. */
 static int count_meters(const struct gpu *gpu)
 {
 	size_t count = gpu->now.engines.count + gpu->now.regions.count;
@@ -127,7 +127,7 @@ static void draw_memory(const struct gpu *gpu, const struct dt_part *region, str
 	if (region->total_bytes != UNKNOWN) {
 		pen_last(&pen, STYLE_LABEL, "of %s", as_bytes(region->total_bytes, UNKNOWN));
 	} else {
-		/* With headroom, or a steady use would look like a full region. */
+		/* Leave headroom, or steady use would look like a full region. */
 		graph.most = 1.5 * peak;
 		pen_last(&pen, STYLE_LABEL, "peak %s",
 			 as_bytes(peak < 0x1p64 ? (uint64_t)peak : UNKNOWN, UNKNOWN));
@@ -135,7 +135,7 @@ static void draw_memory(const struct gpu *gpu, const struct dt_part *region, str
 	graph_draw(&graph, rect);
 }
 
-/* The row above @rect is for their headings. Returns how many updates they span. */
+/* The graphs' headings go in the row above @rect. Returns how many updates a graph spans. */
 static int draw_graphs(const struct top *top, const struct gpu *gpu, struct rect rect)
 {
 	bool clock = gpu->dev->freq_max_hz != UNKNOWN || graph_peak(&gpu->freq, HISTORY) > 0;
@@ -187,7 +187,7 @@ static void draw_meter(struct pen *pen, const struct drmtelem_sample *now, size_
 	pen_last(pen, STYLE_PLAIN, "%s", as_bytes(region->used_bytes, region->total_bytes));
 }
 
-/* Down each column in turn. Returns how many did not fit. */
+/* Fill one column after another. Returns the number of meters that did not fit. */
 static int draw_meters(const struct gpu *gpu, struct rect rect)
 {
 	int columns = meter_columns(rect.width), count = count_meters(gpu);

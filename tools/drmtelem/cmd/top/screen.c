@@ -9,7 +9,7 @@
 #define LEAST_WIDTH		40
 #define LEAST_HEIGHT		8
 #define CLIENTS_LEAST_HEIGHT	4
-#define GRAPH_GROWTH		14	/* rows beyond the least that still help */
+#define GRAPH_GROWTH		14	/* the most rows that a panel grows by */
 
 static void draw_header(const struct top *top, struct pen pen)
 {
@@ -60,7 +60,7 @@ static int least_height(struct gpu *const *gpus, size_t count, int width)
 	return height;
 }
 
-/* A device with only memory to show grows a third as fast. */
+/* A device without a load gets a third as many of the spare rows. */
 static int weight(const struct gpu *gpu)
 {
 	return gpu->now.reports_load ? 3 : 1;
@@ -88,7 +88,10 @@ static void draw_panels(const struct top *top, struct gpu *const *gpus, size_t c
 	}
 }
 
-/* Panels for all if they fit; else a line for each, and the selected one's panel if that fits. */
+/*
+ * Draw a panel for each device if they all fit. Otherwise draw a line for each, and the
+ * selected device's panel if that fits.
+ */
 static void draw_body(struct top *top, struct rect rest)
 {
 	int kept = top->no_clients ? 0 : CLIENTS_LEAST_HEIGHT;
