@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* The text of an fdinfo file, through to a client's line. */
 #include "check.h"
-#include "procs/clients.h"
 #include "procs/counter.h"
+#include "procs/describe.h"
 
 static void check_parts(const struct dt_parts *parts)
 {

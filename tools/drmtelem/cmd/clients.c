@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "cmd/commands.h"
 #include "format/event.h"
-#include "procs/clients.h"
+#include "procs/describe.h"
 
 #define OPT_INTERVAL	OPT_OWN
 #define COMMAND_WIDTH	60	/* on a terminal */

@@ -46,18 +46,4 @@ int clients_scan(struct clients *clients, const struct source *src, uint64_t dea
 void clients_sort(struct clients *clients, enum client_order order);
 void clients_free(struct clients *clients);
 
-/* Add a line to @notes for each reason why processes may be missing. */
-void clients_explain(const struct clients *clients, struct buf *notes);
-
-/* Add a line for each reason why @dev's clients lack figures. Returns whether it has clients. */
-bool clients_explain_device(const struct clients *clients, const struct device *dev,
-			    struct buf *notes);
-
-/* Add "render 40.0%, copy 2.0%" or "vram 1.5GiB", escaped. Unused parts are left out. */
-void client_engines(struct buf *buf, const struct client *client);
-void client_regions(struct buf *buf, const struct client *client);
-
-/* Add @command, unescaped. If it is longer than @width bytes, drop its directories and cut it. */
-void client_command(struct buf *buf, const char *command, size_t width);
-
 #endif

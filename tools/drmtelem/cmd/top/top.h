@@ -5,7 +5,7 @@
 
 #include "cmd/top/gpu.h"
 #include "cmd/top/paint.h"
-#include "procs/clients.h"
+#include "procs/describe.h"
 
 struct top {
 	struct gpu **gpus;

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+/* Text about clients, for the tables of "clients" and "top". */
+#ifndef DESCRIBE_H
+#define DESCRIBE_H
+
+#include "procs/clients.h"
+
+/* Add a line to @notes for each reason why processes may be missing. */
+void clients_explain(const struct clients *clients, struct buf *notes);
+
+/* Add a line for each reason why @dev's clients lack figures. Returns whether it has clients. */
+bool clients_explain_device(const struct clients *clients, const struct device *dev,
+			    struct buf *notes);
+
+/* Add "render 40.0%, copy 2.0%" or "vram 1.5GiB", escaped. Unused parts are left out. */
+void client_engines(struct buf *buf, const struct client *client);
+void client_regions(struct buf *buf, const struct client *client);
+
+/* Add @command, unescaped. If it is longer than @width bytes, drop its directories and cut it. */
+void client_command(struct buf *buf, const char *command, size_t width);
+
+#endif
