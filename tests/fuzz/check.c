@@ -98,7 +98,7 @@ void check_row(const struct field *fields, const char *list, struct row row)
 		{}
 	};
 
-	/* Many parts take no other path, and would take most of the time. */
+	/* Skip rows with many engines and regions: they reach no new code, and are slow. */
 	if (row.parts[IN_ENGINE].count + row.parts[IN_REGION].count > 6)
 		return;
 	for (enum format format = FORMAT_TABLE; format <= FORMAT_CSV; format++) {

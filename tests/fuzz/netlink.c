@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
- * All that the kernel says to a subscriber, as a transcript: through the library
- * alone, and on through the live source to each format. The linker puts the
- * __wrap functions in the place of those that would use a socket.
+ * The input is a transcript of everything that the kernel sends to a subscriber. It is run
+ * twice: through the library alone, and then through the live source into each output
+ * format. The linker substitutes the __wrap functions for those that would use a socket.
  */
 #include <errno.h>
 #include <sanitizer/asan_interface.h>
@@ -66,7 +66,10 @@ ssize_t __wrap_recvfrom(int fd, void *buf, size_t size, int flags, struct sockad
 	ASAN_POISON_MEMORY_REGION((char *)buf + len, size - len);
 	next += len;
 	from->nl_pid = entry.from_process;
-	/* So that a reply still counts once a mutation has changed the requests before it. */
+	/*
+	 * Fix the sequence number, so that a reply matches even if a mutation changed the
+	 * requests.
+	 */
 	if (len >= NLMSG_HDRLEN)
 		((struct nlmsghdr *)buf)->nlmsg_seq = request_seq;
 	return (ssize_t)len;
@@ -91,7 +94,7 @@ static void check_list(struct drmtelem *ctx)
 	}
 }
 
-/* A device's data is set from when the caller learns of it until it is removed. */
+/* Each device gets user data when we learn of it, so only an ADDED event may find none. */
 static void check_event(struct drmtelem *ctx, const struct drmtelem_event *event, bool *lost)
 {
 	enum drmtelem_event_type type = drmtelem_event_get_type(event);
@@ -110,7 +113,7 @@ static void check_event(struct drmtelem *ctx, const struct drmtelem_event *event
 		return;
 
 	check_load(drmtelem_sample_load(sample));
-	/* The length of what is left chooses what the caller does. */
+	/* Use the length of the remaining input to choose what to call next. */
 	switch ((end - next) % 8) {
 	case 1:
 		err = drmtelem_query_load(dev, &load);

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck disable=SC2016
-# The core's promises to drivers: the released API, and who can make whom wait.
+# What the core guarantees to drivers: the released API keeps working, and a slow reader or
+# callback does not block others.
 
 load helpers
 load tracing
@@ -14,7 +15,7 @@ teardown() {
 	[[ ! -d $RELEASED ]] || rmmod released_driver
 }
 
-# Leave a query stopped inside the driver's callback. Its pid is $!.
+# Start a query, and leave it blocked inside the driver's callback. Its pid is $!.
 stop_a_reader() {
 	modprobe released_driver
 	echo 1 >$RELEASED/hold
@@ -35,7 +36,7 @@ stop_a_reader() {
 	check '.[0] | .suspended, .load_percent == 0'
 }
 
-# In these two, to wait for the stopped reader would be to hang.
+# The next two tests hang if the core waits for the blocked query.
 @test "a callback that never returns delays no replug and no query of another device" {
 	sim_add replugged
 	sim_add third driver_name=third job_us=10000
@@ -104,7 +105,8 @@ stop_a_reader() {
 	wait_until grep -q listeners_work "$TRACING/trace"
 	trace_stop
 
-	# Any two walks of the devices are at least 20 ms apart, less a jiffy.
+	# The worker walks the list of devices. Its runs must be at least 20 ms apart, less a
+	# jiffy.
 	sed -nE 's/.* ([0-9]+\.[0-9]+): workqueue_execute_start: .*listeners_work.*/\1/p' \
 		"$TRACING/trace" >walks
 	check 'length > 0, length <= (.[-1] - .[0]) / 0.015 + 2' walks

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck disable=SC2016
-# Drivers, users and allocations that go wrong.
+# Error handling: faulty drivers, bad input from users, and allocations that fail.
 
 load helpers
 
@@ -11,7 +11,7 @@ teardown() {
 	sim_teardown
 }
 
-# The kernel's log since the last call, less what is not about telemetry
+# Print the telemetry messages that the kernel has logged since the last call.
 logged() {
 	dmesg --read-clear | sed -n 's/.*telemetry: //p'
 }
@@ -108,8 +108,9 @@ logged() {
 	requests random "$([[ ${STRESS:-} ]] && echo 5000 || echo 300)"
 }
 
-# aim_failslab DEPTH: at allocations with the core among so many frames of the stack.
-# devfreq_add_device() is spared: it does not survive all of its own failing.
+# aim_failslab DEPTH: restrict failslab to allocations that have the core within DEPTH stack
+# frames. Exclude those under devfreq_add_device(), which does not survive the failure of some
+# of its own allocations.
 aim_failslab() {
 	local symbols=$BATS_FILE_TMPDIR/symbols ours devfreq
 
@@ -120,7 +121,7 @@ aim_failslab() {
 	# The core's objects are linked next to each other.
 	mapfile -t ours < <(awk '$4 == "[drm]" && $2 ~ /[tT]/ && $3 ~ /^drm_telemetry_/ &&
 		$3 !~ /(_init|cold)$/ { print $1 }' "$symbols" | sort)
-	# A stray symbol would take in the code of others.
+	# Fail if a symbol lies elsewhere, because the range would then cover unrelated code.
 	((0x${ours[-1]} - 0x${ours[0]} < 128 * 1024))
 
 	echo "0x${ours[0]}" >$FAILSLAB/require-start
@@ -150,7 +151,8 @@ aim_failslab() {
 	echo "$((nth - 2)) allocations failed, $refused of them fatally"
 	((refused >= 3 && refused < nth - 2))
 
-	# Even a notification that could not be allocated leaves the subscriber right.
+	# The subscriber must track the device correctly even if a notification could not be
+	# allocated.
 	more_windows 2 all
 	check 'map(select(.type == "added" or .type == "removed") | .type) |
 		.[-1] == "added", (pairs | all(.[0] != .[1]))' all
@@ -171,7 +173,8 @@ aim_failslab() {
 	wait_until reads 0 $FAILSLAB/times
 	more_windows 3 all
 
-	# Told of the failure, the library asks for the window, and may be in time.
+	# When the library learns of the failure, it queries the device. So the missing window
+	# is either recovered in time or counted as lost.
 	check '(samples | .[-1].seq - .[0].seq + 1 - length) == (map(.count // 0) | add),
 		(samples | duty == 100)' all
 }

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# The programs that run for weeks keep their size. FLAT_SAMPLES=100000 is the
-# long version, which takes minutes under emulation.
+# The programs that run for weeks must not grow in memory. Set FLAT_SAMPLES=100000 for the long
+# version, which takes minutes under emulation.
 # shellcheck disable=SC2154
 # bats file_tags=plain
 
@@ -17,12 +17,13 @@ setup() {
 	for device in d{1..32}; do sim_set "$device" source=counter job_us=5000 enabled=1; done
 	echo 'p:queries drm_telemetry_nl_sample_get_doit' >$TRACING/kprobe_events
 	echo 1 >$TRACING/events/kprobes/queries/enable
-	# ASan holds on to what is freed.
+	# Turn off ASan's quarantine, which keeps freed memory and would look like growth.
 	export ASAN_OPTIONS=quarantine_size_mb=0:thread_local_quarantine_size_kb=0
 }
 
-# The probe goes after its callers. If code changes while another CPU runs it, QEMU
-# can keep its translation of the breakpoint, and the next call is an oops.
+# Remove the kprobe only after the processes that hit it have exited. If code changes while
+# another CPU runs it, QEMU can keep its translation of the breakpoint, and the next call
+# oopses.
 teardown() {
 	local pid
 
@@ -40,12 +41,13 @@ has_asked() {
 	((count >= $1))
 }
 
-# own_kib PID
+# own_kib PID: print the process's resident anonymous memory, in KiB.
 own_kib() {
 	[[ $(<"/proc/$1/status") =~ RssAnon:[[:space:]]*([0-9]+) ]] && echo "${BASH_REMATCH[1]}"
 }
 
-# stays_flat PID: after a warm-up, 100,000 samples that each lost a byte would fail this.
+# stays_flat PID: after a warm-up, the process must grow by less than 64 KiB. With 100,000
+# samples, that catches a leak of one byte per sample.
 stays_flat() {
 	local before after samples warm=$((SAMPLES / 5))
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# A device with a gauge, as a subscriber sees it. KUnit has the cases without one.
+# A device with a gauge, as a subscriber sees it. KUnit has the cases without a subscriber.
 # shellcheck disable=SC2016,SC2154
 
 load helpers

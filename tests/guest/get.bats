@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# drmtelem list, get and metrics: one look at each device.
+# drmtelem list, get and metrics: the commands that read each device once.
 # shellcheck disable=SC2016,SC2154
 # bats file_tags=plain
 

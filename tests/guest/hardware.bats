@@ -1,12 +1,13 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# 'make check-hardware' on the simulator: it passes, and fails each error that is planted.
+# 'make check-hardware' on the simulator: it must pass, and must detect each planted error.
 # shellcheck disable=SC2016,SC2154
 # bats file_tags=plain
 
 load helpers
 
-# check_hardware STATUS JOB_US: the load is a client for 40% of the time, and leaves JOB_US.
+# check_hardware STATUS JOB_US: run the script and expect it to exit with STATUS. Its workload
+# is a client that keeps the GPU 40% busy, and that sets job_us to JOB_US when it exits.
 check_hardware() {
 	run "-$1" "$BATS_TEST_DIRNAME/../../scripts/check-hardware" -d "$card" --seconds 1 -- \
 		bash -c 'exec 3<>"/dev/dri/$0" 4<>/dev/ptmx
@@ -15,7 +16,8 @@ check_hardware() {
 			while :; do read -rt 0.1 -u 4; done' "$card" "$SIM/gpu/job_us" "$2"
 }
 
-# says VERDICT CHECK WITNESS
+# says VERDICT CHECK WITNESS: succeed if the report has a line with these three. A witness is
+# the independent source that the check compares our figure with.
 says() {
 	[[ $output =~ $'\n'$1\ +$2\ [^$'\n']*$3 ]]
 }
@@ -43,7 +45,8 @@ setup() {
 	local real
 
 	real=$(command -v drmtelem)
-	# Busy times ten times too high, and a clock of 236 MHz for 200
+	# This wrapper makes watch keep the GPU awake, multiply busy times by ten, and report
+	# 236 MHz instead of 200.
 	cat >drmtelem <<-EOF
 		#!/bin/bash
 		[[ \$1 == watch ]] || exec $real "\$@"

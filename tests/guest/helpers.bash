@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# For the suites that run in the guest. A process is dear under emulation, so
-# these use builtins where they can.
+# Helpers for the suites that run in the guest. Starting a process is slow under emulation, so
+# they use shell builtins where they can.
 
 bats_require_minimum_version 1.5.0
 
@@ -9,10 +9,12 @@ SIM=/sys/kernel/config/drm-telemetry-sim
 # Not empty if the kernel lacks the family, which drm_telemetry.ko then provides
 MODULE=${STOCK:-}${NO_FAMILY:-}
 ACCESS=/sys/module/drm${MODULE:+_telemetry}/parameters/telemetry_access
-# With jobs so long that a ring of real ones outlasts a stall of the host
+# Settings for 100% load. The jobs are long, so that a ring of real scheduler jobs does not run
+# empty while the host stalls.
 # shellcheck disable=SC2034
 SATURATED=(job_us=1000000 period_us=1000000)
-# A real job costs the emulated debug kernel milliseconds, so there they come less often.
+# A real scheduler job takes the emulated debug kernel milliseconds, so use a longer period
+# there.
 PERIOD_US=10000
 [[ ! ${NO_FAMILY:-} ]] || PERIOD_US=250000
 # shellcheck disable=SC2034
@@ -39,7 +41,7 @@ sim_teardown() {
 	((${#dirs[@]} == 0)) || rmdir "${dirs[@]}"
 }
 
-# A suite that needs more defines its own, and calls the two above.
+# A suite that needs more defines its own setup() and teardown(), which call the two above.
 setup() {
 	sim_setup
 }
@@ -48,7 +50,7 @@ teardown() {
 	sim_teardown
 }
 
-# sim_set NAME FILE=VALUE...
+# sim_set NAME FILE=VALUE...: write each VALUE to that FILE of the device in configfs.
 sim_set() {
 	local dir=$SIM/$1 setting
 
@@ -57,7 +59,8 @@ sim_set() {
 	done
 }
 
-# sim_add NAME [FILE=VALUE...]: make a device, with the engines and regions named.
+# sim_add NAME [FILE=VALUE...]: create a device, with any engines and regions that the FILEs
+# name. Then apply the settings and enable it.
 sim_add() {
 	local dirs=("$SIM/$1") file
 
@@ -69,10 +72,11 @@ sim_add() {
 	sim_set "$@" enabled=1
 }
 
-# sim_add_full COUNT: gpu0 and on, each with all the engines and regions that fit.
-# Every other one is an accelerator, so that the minors last.
+# sim_add_full COUNT: create devices gpu0, gpu1 and so on, each with the maximum number of
+# engines and regions. Every second one is an accelerator, so that the minor numbers do not run
+# out.
 sim_add_full() (
-	trap - DEBUG # Bats's, which costs more than the commands
+	trap - DEBUG # Bats's DEBUG trap takes longer than the commands themselves
 	for ((i = 0; i < $1; i++)); do
 		mkdir "$SIM/gpu$i" "$SIM/gpu$i"/{engines,regions}/a-name-that-is-rather-long-{1..16}
 		sim_set "gpu$i" source=none accel=$((i % 2)) enabled=1
@@ -110,13 +114,14 @@ sim_card() {
 	echo "${cards[0]##*/}"
 }
 
-# nap SECONDS: sleep without starting a process. For letting time pass, not for waiting.
+# nap SECONDS: sleep without starting a process. To wait for a condition, use wait_until.
 nap() {
 	[[ ${nap_fd:-} ]] || exec {nap_fd}<>/dev/ptmx
 	read -rt "$1" -u "$nap_fd" || true
 }
 
-# wait_until COMMAND...: the limit is only there to turn a hang into a failure.
+# wait_until COMMAND...: retry COMMAND until it succeeds. The time limit only turns a hang into
+# a failure.
 wait_until() {
 	local deadline=$((SECONDS + 60))
 
@@ -147,7 +152,7 @@ last_line() {
 	tail -n 1 "$2" | jq -e "$1" &>/dev/null
 }
 
-# contains TEXT FILE
+# contains TEXT FILE: succeed if FILE exists and contains TEXT.
 contains() {
 	local text=
 
@@ -155,15 +160,16 @@ contains() {
 	[[ $text == *"$1"* ]]
 }
 
-# reads VALUE FILE
+# reads VALUE FILE: succeed if the first line of FILE is VALUE.
 reads() {
 	local value
 
 	read -r value <"$2" && [[ $value == "$1" ]]
 }
 
-# judge FILTER FILE [JQ ARG...]: set $verdict and $complaint, unless FILE ends
-# inside a line. One that is growing can: a write becomes visible page by page.
+# judge FILTER FILE [JQ ARG...]: run FILTER, and set $verdict to jq's status and $complaint to
+# its error text. Fail if FILE ends in the middle of a line, so that the caller can retry. That
+# can happen while FILE is being written, because a write becomes visible page by page.
 judge() {
 	local errors=$BATS_TEST_TMPDIR/jq-errors
 
@@ -175,8 +181,9 @@ judge() {
 	[[ $complaint != *' at EOF '* ]]
 }
 
-# check FILTER [FILE [JQ ARG...]]: FILTER, given all the lines of FILE or of
-# $output as an array, must yield true and nothing else. It can use samples.jq.
+# check FILTER [FILE [JQ ARG...]]: pass the JSON lines of FILE, or of $output, to the jq FILTER
+# as one array. It must yield at least one value, and only true. It can use the functions in
+# samples.jq.
 check() {
 	local file=${2:-$BATS_TEST_TMPDIR/output} verdict complaint
 
@@ -188,13 +195,15 @@ check() {
 	return 1
 }
 
-# Watch in the background until the test ends, and wait for the first line.
+# watch_to FILE: run 'drmtelem watch' into FILE until the test ends, and wait for its first
+# line.
 watch_to() {
 	spawn drmtelem watch --json >"$1"
 	wait_until has_lines 1 "$1"
 }
 
-# has_windows N SINCE_NS FILE: whether its last N lines are of windows that ended later
+# has_windows N SINCE_NS FILE: succeed if FILE's last N lines are windows that ended after
+# SINCE_NS.
 has_windows() {
 	local lines
 
@@ -203,13 +212,14 @@ has_windows() {
 		((BASH_REMATCH[1] > $2))
 }
 
-# Set $now to the time on the samples' clock. The third line is "now at ... nsecs".
+# Set $now to the current time on the samples' clock. The third line of /proc/timer_list is "now
+# at ... nsecs".
 read_clock() {
 	{ read -r && read -r && read -r _ _ now _; } </proc/timer_list
 }
 
-# more_windows N FILE: wait until FILE has so many that end from now on. To count
-# new lines would not do: a reader that has fallen behind still has old ones to write.
+# more_windows N FILE: wait until FILE has N windows that end after now. Counting new lines
+# would be wrong, because a watcher that has fallen behind still has old windows to write.
 more_windows() {
 	local now
 

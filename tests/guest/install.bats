@@ -10,7 +10,7 @@ build=$BATS_TEST_DIRNAME/../../build
 @test "the Debian package installs, and its programs, example and completion work" {
 	local card lib debs=("$build"/drmtelem_*.deb)
 
-	# The machine's own packages are to satisfy its dependencies.
+	# Copy dpkg's database, so that the machine's packages satisfy the dependencies.
 	mkdir -p root/var/lib/dpkg
 	cp /var/lib/dpkg/status root/var/lib/dpkg
 	run -0 dpkg --root "$PWD/root" --log /dev/null --install "${debs[-1]}"

@@ -24,10 +24,11 @@ teardown() {
 	check '. == [0, 0]'
 }
 
-# On the module qxl stays loaded, so this has to be the last test of a run.
+# When testing drm_telemetry.ko, teardown leaves qxl loaded, so this test must run last.
 # bats test_tags=module
 @test "qxl reports what TTM's own debugfs does, and VRAM rises by a buffer's size" {
-	# Debian's kernel would draw its console there, with buffers that come and go.
+	# Debian's kernel would draw its console on qxl, and its buffers would disturb the
+	# figures.
 	if [[ ${STOCK:-} ]]; then
 		modprobe drm_kms_helper
 		echo 0 >/sys/module/drm_kms_helper/parameters/fbdev_emulation

@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck disable=SC2016
-# Many things at once. churn checks that windows tile throughout, and the runner
-# that nothing deadlocks. STRESS=1 makes the runs long, and SEED changes them.
+# Concurrency. The churn program checks that windows tile (each starts where the previous one
+# ended), and tests/vm/run detects deadlocks. STRESS=1 makes the runs long, and SEED changes
+# their random timing.
 
 load helpers
 
-# amount QUICK LONG
+# amount QUICK LONG: set $n to LONG if STRESS is set, and to QUICK otherwise.
 amount() {
 	if [[ ${STRESS:-} ]]; then n=$2; else n=$1; fi
 }
@@ -38,8 +39,9 @@ amount() {
 	devfreq=$(sim_devfreq gpu)
 	amount 15 200
 
-	# devfreq itself does not survive a change of governor that races with a suspend
-	# or a new interval, nor one to or from userspace that races with a new limit.
+	# Use two runs, and never the userspace governor. devfreq itself does not survive a
+	# change of governor that races with a suspend or a new polling interval, nor a change
+	# to or from userspace that races with a new limit.
 	others=("$devfreq/max_freq=400000000,0" "$devfreq/min_freq=600000000,0"
 		"$ACCESS=perfmon,all,host")
 	churn "${SEED:-1}" "$n" 1 "${others[@]}" \
@@ -53,8 +55,9 @@ amount() {
 @test "windows tile across a system suspend, after which each device is as it was" {
 	sim_add busy "${SATURATED[@]}"
 	sim_add idle source=counter autosuspend_ms=0
-	# Linux can stall an unbound workqueue whose only item is cancelled while it is frozen.
-	# That is what a suspend does to a poll of devfreq's, and no governor would run after it.
+	# Turn devfreq's polling off. Linux can stall an unbound workqueue whose only item is
+	# cancelled while the queue is frozen. A system suspend does that to devfreq's polling
+	# work, and no governor would run afterwards.
 	echo 0 >"$(sim_devfreq busy)/polling_interval"
 	wait_until reads suspended "$(sim_sysfs idle)/power/runtime_status"
 	echo devices >/sys/power/pm_test
@@ -71,7 +74,7 @@ amount() {
 
 @test "a thousand subscribers lose nothing, beside one that has stalled" {
 	sim_add gpu job_us=4000
-	# An emulated debug kernel cannot make a thousand copies much more often.
+	# An emulated debug kernel cannot copy a sample to a thousand sockets much more often.
 	echo 1000 >"$(sim_devfreq gpu)/polling_interval"
 	amount 6 30
 	crowd 1000 "$n"

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck disable=SC2016
-# Load from the kernel's GPU scheduler, with the simulator that runs real jobs on it.
-# That calls drm_sched_set_engine(), or in a kernel without the family nothing.
+# Load measured from the kernel's GPU scheduler, using the simulator that runs real jobs on it.
+# That simulator calls drm_sched_set_engine(), except on a kernel without the family, where it
+# reports nothing itself.
 
 load ../stock/helpers
 
@@ -33,7 +34,7 @@ teardown_file() {
 	check_busy gets own
 }
 
-# With no more jobs, windows of exactly 0 follow for the device and for its engine.
+# Stop the jobs, and check that the device and its engine then have a busy time of exactly 0.
 check_idle_again() {
 	go_idle gpu
 	more_windows 3 all
@@ -41,7 +42,8 @@ check_idle_again() {
 		(.[-2:] | all(.window_busy_ns == 0 and .engines.render.window_busy_ns == 0))' all
 }
 
-# suffer FAULT KEY COUNT: saturate both queues until the driver has counted so many.
+# suffer FAULT KEY COUNT: inject FAULT into jobs, and saturate both queues until the simulator's
+# counter KEY reaches COUNT.
 suffer() {
 	echo "$1" >"$(sim_sysfs gpu)/job_fault"
 	sim_set gpu {period_us,job_us,engines/render/job_us}="$PERIOD_US"
@@ -77,8 +79,9 @@ last_window_has() {
 	[[ ${lines[-1]} == *'"load_percent":100.0,"window_ns"'*"\"render\":{\"load_percent\":$1,"* ]]
 }
 
-# stays_busy RUNNING PERCENT: with so many jobs in the rings, the device reads 100 and
-# its engine PERCENT. The scheduler counts a job a moment after the driver does.
+# stays_busy RUNNING PERCENT: wait until RUNNING jobs are in the rings, and then until the
+# device's load is 100 and its engine's is PERCENT. The second wait is needed because the
+# scheduler counts a job a moment after the driver does.
 stays_busy() {
 	wait_until counted gpu running "$1"
 	more_windows 2 all
@@ -123,8 +126,8 @@ has_empty_rings() {
 	! counted "$1" running 1
 }
 
-# only_busy NAME...: over a window or more, these devices and their engines are busy
-# all the time, and the others not for a nanosecond.
+# only_busy NAME...: check over at least one window that the named devices and their engines are
+# busy all the time, and that all others gain no busy time at all.
 only_busy() {
 	local name bus busy=
 
@@ -141,7 +144,8 @@ only_busy() {
 	' gets --arg busy "$busy"
 }
 
-# One device for each, as a test of its own would cost the debug kernel ten seconds.
+# Each case gets a device instead of a test, because a test takes ten seconds on the debug
+# kernel.
 @test "jobs count after a resubmit or a killed entity, and not after a stop, a fini or a drop" {
 	upsets=(kill stop fini drop)
 	devices=(resubmit "${upsets[@]}")
@@ -162,7 +166,7 @@ only_busy() {
 	done
 	only_busy resubmit kill
 
-	# The fences signal, also those that a scheduler has given up.
+	# Let all hardware fences signal, including those that a scheduler no longer waits for.
 	for gpu in stop fini drop; do
 		sim_set "$gpu" {job_us,engines/render/job_us}=0
 		wait_until has_empty_rings "$gpu"

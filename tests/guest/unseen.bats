@@ -43,7 +43,7 @@ ours=(-d drm_telemetry_sim)
 	wait_until has_lines 1 loads
 	wait_until has_lines 1 intervals
 
-	# Stopped, it has all of the pulse inside one interval.
+	# Stop the watcher, so that the unseen work starts and ends within one of its intervals.
 	kill -STOP "$watcher"
 	sim_set a unseen=1 unseen=0
 	drmtelem wait "${ours[@]}" --load-below 1 --for 200ms

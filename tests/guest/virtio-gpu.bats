@@ -35,7 +35,7 @@ uses() {
 	wait_until contains ready first
 	uses $((base + (3 << 20) + 4096))
 
-	# The driver frees a buffer only once the host has let go of it.
+	# The driver frees a buffer only after the host has released it.
 	spawn drm-client open "/dev/dri/$card" dumb 8192 dumb $((5 << 20)) free pause >second
 	wait_until contains ready second
 	wait_until uses $((base + (3 << 20) + 4096 + 8192))

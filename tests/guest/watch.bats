@@ -8,7 +8,7 @@ load helpers
 # Other suites may leave real drivers loaded.
 ours=(-d drm_telemetry_sim)
 
-# wakeups PID: how often it has blocked so far.
+# wakeups PID: print how many times the process has blocked so far.
 wakeups() {
 	[[ $(<"/proc/$1/status") =~ [^n]voluntary_ctxt_switches:.([0-9]+) ]] &&
 		echo "${BASH_REMATCH[1]}"
@@ -18,7 +18,7 @@ blocked() {
 	[[ $(<"/proc/$1/wchan") == *"$2"* ]]
 }
 
-# The kernel has dropped a message for some generic netlink socket.
+# Succeed if the kernel has dropped a message for any generic netlink socket.
 overrun() {
 	local protocol drops
 
@@ -78,8 +78,9 @@ overrun() {
 	sim_add a job_us=2500
 	ASAN_OPTIONS=detect_leaks=0 strace -o calls -e 'trace=!clock_gettime' \
 		drmtelem watch "${ours[@]}" --json -n 12 >out
-	# Catching up at the start takes one more read, which under load can come late.
-	# And the first sample that is a second late makes it look for a time namespace, once.
+	# Allow one extra read: watch catches up at its start, and on a loaded machine that can
+	# come late. Also ignore its one check for a time namespace, which it makes the first
+	# time that a sample is a second late.
 	run -0 awk -F '(' '/timens_offsets/ && !looked++ { looking = 1 }
 		looking { looking = !/^close/; next }
 		/^write/ && ++writes == 12 { exit } writes >= 6 && !/^write/ { n[$1]++ }
@@ -165,7 +166,8 @@ overrun() {
 }
 
 @test "with no device, and across a reload of drm.ko, watch and wait carry on where get fails" {
-	# holders are the modules that use drm.ko, some of them through others.
+	# The holders directory lists the modules that use drm.ko. Some use it through other
+	# modules.
 	unload_drivers() {
 		local holder
 
@@ -236,7 +238,7 @@ overrun() {
 	[[ ! -s err ]]
 	check 'all(.type == "sample")' out
 
-	# Even when no further line would come to find the pipe closed.
+	# watch must notice the closed pipe even if it has no further line to write.
 	sim_add b autosuspend_ms=0
 	wait_until reads suspended "$(sim_sysfs b)/power/runtime_status"
 	drmtelem watch -d "$(sim_card b)" --json | head -n 1 >out

@@ -14,7 +14,7 @@ teardown() {
 # bats test_tags=module
 @test "watch has the tracepoint's windows, each with the frequency that it ran at" {
 	sim_add gpu period_us=100000
-	# Long enough that no stall of the host passes for a change of governor.
+	# Poll slowly, so that a stall of the host is not mistaken for a change of governor.
 	echo 300 >"$(sim_devfreq gpu)/polling_interval"
 	trace_start devfreq:devfreq_monitor
 	watch_to all
@@ -26,8 +26,9 @@ teardown() {
 	kill "$!"
 	governor_decisions >decisions
 
-	# The event follows its window's end, and names the next window's frequency.
-	# Wherever the load steps, one busy window runs at 200 MHz before the governor reacts.
+	# Each trace event comes just after a window ends, and gives the next window's frequency.
+	# At whatever moment the load rises, one busy window runs at 200 MHz before the governor
+	# reacts.
 	check '.[2:-1] | pairs | map({
 			window: .[1],
 			events: (.[0].timestamp_ns as $from | .[1].timestamp_ns as $to |
@@ -51,7 +52,8 @@ teardown() {
 		more_windows 4 all
 	done
 
-	# A window in which the clock changed lies between the two frequencies.
+	# If the clock changed during a window, its mean frequency lies between the old and the
+	# new.
 	check 'pairs | map({ from: .[0].freq_hz, to: .[1].freq_hz,
 			hz: (1e9 * (.[1].busy_cycles - .[0].busy_cycles) / .[1].window_busy_ns) }) |
 		(map(select(.from == .to)) |
@@ -64,11 +66,12 @@ teardown() {
 @test "a new frequency limit ends a window at once, which only the devfreq hook can do" {
 	sim_add gpu "${SATURATED[@]}"
 	devfreq=$(sim_devfreq gpu)
-	# So that 400 MHz can come only from the limit, start at the top.
+	# Start at the highest frequency, so that only the limit can bring it down to 400 MHz.
 	wait_until reads 1000000000 "$devfreq/cur_freq"
 	watch_to all
 
-	# After the window under way, neither governor nor timer ends one for an hour.
+	# Once the current window has ended, neither the governor nor the timer ends another for
+	# an hour.
 	echo 3600000 >"$devfreq/polling_interval"
 	echo 600000000 >"$devfreq/max_freq"
 	nap 0.5
@@ -102,7 +105,7 @@ teardown() {
 	sim_add gpu job_us=25000 period_us=100000 autosuspend_ms=0
 	run -0 drmtelem watch --json --duration 3s
 
-	# From one suspend to another, only whole jobs have run.
+	# Between any two suspends, a whole number of jobs has run.
 	check '.[1:] | tiles,
 		(map(select(.suspended)) | (.[-1].busy_ns - .[0].busy_ns) % 25e6 == 0, (duty | near(25; 2.5))),
 		(pairs | map(select(.[0].suspended and .[1].freq_hz == null)) |
@@ -167,7 +170,7 @@ teardown() {
 	read -r active <"$power/runtime_active_time"
 	mapfile before <all
 
-	# A new limit makes the governor look, even now.
+	# A new limit makes the governor run, even while the device sleeps.
 	echo 400000000 >"$(sim_devfreq gpu)/max_freq"
 	drmtelem get --json >gets
 	[[ $MODULE ]] || read -r <"/sys/kernel/debug/dri/$(sim_bus gpu)/gpu_load"
@@ -210,8 +213,9 @@ teardown() {
 LUMPY=(driver_name=lumpy lumpy=1 period_us=200000 job_us=200000 engines/render/job_us=200000)
 JITTERY=(driver_name=jittery jitter_ns=10000000 engines/render/job_us=0)
 
-# check_totals FILE COUNT: of so many devices, each lumpy one was busy throughout, but
-# for the job that it has yet to book, and each jittery one never.
+# check_totals FILE COUNT: FILE must have samples of COUNT devices. A lumpy device adds a job's
+# time only when the job ends, so it must be busy throughout, less at most one job. A jittery
+# device's counter dips and recovers, and it must never be busy.
 check_totals() {
 	check 'group_by(.bus_id) | length == $n, (.[] | .[0].driver as $driver |
 		(., map(.busy_ns = .engines.render.busy_ns)) |

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck disable=SC2016
-# The kernel's own netlink client, given nothing but our spec.
+# YNL, the kernel's own netlink client, must be able to use the family from our spec alone.
 # bats file_tags=plain
 
 load helpers
@@ -20,7 +20,8 @@ ynl() {
 	sim_add npu accel=1 source=none
 	devfreq=$(sim_devfreq gpu)
 
-	# The limit ends one last window, and both then get that same one.
+	# Stop the polling and end one last window with a new limit, so that YNL and drmtelem
+	# both get that window.
 	echo 3600000 >"$devfreq/polling_interval"
 	nap 0.3
 	echo 800000000 >"$devfreq/max_freq"

@@ -1,7 +1,8 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# The series and the module name engines alike. The KUnit fixtures check that by running
-# the driver's code; for the drivers here, the two texts are compared.
+# The series and the module must give engines the same names. Where a driver has a KUnit
+# fixture, that checks it by running the driver's code. For the drivers here, the source texts
+# are compared.
 
 setup() {
 	cd "$BATS_TEST_DIRNAME/../.." || return
@@ -11,7 +12,8 @@ class_names() {
 	grep -o '\[I915_ENGINE_CLASS_[A-Z_]*\] = "[^"]*"' "$1"
 }
 
-# series_names PATCH: the names that it gives to engines, or the C that it passes for one
+# series_names PATCH: print the engine names that the patch uses. Where a name is not a string
+# literal, print the C expression.
 series_names() {
 	cat "patches/$1.patch" patches/*/"$1".diff 2>/dev/null | sed -nE '
 		s/^\+#define \w+_ENGINE_NAME //p
@@ -20,7 +22,7 @@ series_names() {
 		sed -E '/^(NULL|\w+_ENGINE_NAME)$/d' | sort -u | xargs
 }
 
-# module_names DRIVER
+# module_names DRIVER: print the engine names in that driver's row of module/table.c.
 module_names() {
 	grep -q "\.name = \"$1\"" module/table.c || echo 'no such row'
 	sed -n "/\.name = \"$1\"/,/^	}/p" module/table.c | grep -oP '\{ "[^"]*", \K"[^"]*"' |

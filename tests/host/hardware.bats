@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# 'make check-hardware', as far as it needs no GPU.
+# The parts of 'make check-hardware' that can be tested without a GPU.
 # shellcheck disable=SC2154
 
 load cli

@@ -4,7 +4,7 @@
 
 load cli
 
-# build ARG...
+# build ARG...: run make with these arguments in the copy of the sources.
 build() {
 	env -u MAKEFLAGS -u SANITIZE make -s -j2 -C "$sources/tools/drmtelem" CFLAGS=-O0 "$@"
 }

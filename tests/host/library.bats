@@ -4,7 +4,7 @@
 
 first=('sample card1 seq 1 load 0.1' 'sample card2 seq 1 load 0.1')
 
-# reports SCENARIO LINE...
+# reports SCENARIO LINE...: check that the library reports exactly these lines in that scenario.
 reports() {
 	mock-kernel "$1" >"$BATS_TEST_TMPDIR/got"
 	printf '%s\n' "${@:2}" | diff - "$BATS_TEST_TMPDIR/got"

@@ -16,7 +16,7 @@ setup() {
 	src=tools/drmtelem
 }
 
-# plant FILE SED-SCRIPT
+# plant FILE SED-SCRIPT: edit FILE, and fail if that changed nothing.
 plant() {
 	sed -i.old "$2" "$1"
 	run -1 cmp -s "$1" "$1.old"

@@ -1,13 +1,15 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# make series, on a user's own tree. Of a kernel, that has just the files we edit.
+# 'make series' on a user's own kernel tree. The tree used here holds only the top Makefile and
+# the files that the patches edit.
 
 bats_require_minimum_version 1.5.0
 
 top=$BATS_TEST_DIRNAME/../..
 export GIT_CONFIG_GLOBAL=/dev/null GIT_{AUTHOR,COMMITTER}_{NAME=user,EMAIL=user@localhost}
 
-# own_tree [KERNEL]: the tree of the kernel under test, at a path with a space
+# own_tree [KERNEL]: create that tree as a git repository in $tree, whose path contains a space.
+# KERNEL defaults to the kernel under test.
 own_tree() {
 	local source
 
@@ -46,7 +48,8 @@ listing() {
 		series
 		[[ $(listing) == "$before" ]]
 
-		# The second series replaces the first, whose names differ.
+		# For the second kernel, the patches have other file names, and must replace the
+		# first set.
 		patches=("$out"/*.patch)
 		for fix in "$out"/fixes/*.patch; do
 			git -C "$tree" apply --check "$fix"
@@ -59,7 +62,8 @@ listing() {
 		grep -q panthor_telemetry "$tree/drivers/gpu/drm/panthor/panthor_drv.c"
 		grep -q "^Subject: \[PATCH 0/${#patches[@]}\] " "$out/cover-letter.txt"
 
-		# The option is offered by the patch that calls its code, and MAINTAINERS edited once.
+		# The Kconfig prompt must appear in the patch that first calls the code, and
+		# only the first patch may add our entry to MAINTAINERS.
 		[[ $(grep -l '^+.bool "Report GPU load' "${patches[@]}") == \
 			"$(grep -l '^+.ret = drm_telemetry_init()' "${patches[@]}")" ]]
 		[[ $(grep -l '^+F:.*telemetry' "${patches[@]}") == "${patches[0]}" ]]

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# What the targets do to a host. The real apt runs here, on a root and a mirror of
-# the test's own, and with a dpkg that only records what it is asked to do.
+# How the make targets install and fetch packages on a host. The real apt runs here, but with
+# the test's own root directory and mirror, and with a fake dpkg that only records its
+# arguments.
 
 bats_require_minimum_version 1.5.0
 
@@ -51,7 +52,7 @@ publish() {
 	(cd mirror && dpkg-scanpackages . >Packages 2>/dev/null)
 }
 
-# offer_kernel RELEASE
+# offer_kernel RELEASE: put that kernel's image and header packages on the mirror.
 offer_kernel() {
 	offer "linux-image-$1" '' "boot/vmlinuz-$1" "lib/modules/$1/modules.order"
 	offer "linux-headers-$1" "Depends: linux-headers-${1%-*}" \

@@ -13,7 +13,7 @@
 #include "transcript.h"
 
 #define FAMILY_ID	42
-#define FUTURE		200	/* a command or an attribute */
+#define FUTURE		200	/* a command or attribute number that the library does not know */
 #define QUEUE_SIZE	64
 
 struct datagram {
@@ -33,7 +33,7 @@ void (*mock_on_block)(void) = abort;
 static struct queue replies, events;
 static int requests_fd = -1, dumps;
 
-/* The devices are those with the ids first_id to last_id; each is at this seq. */
+/* The devices have the ids first_id to last_id. A query of any of them returns window seq. */
 static uint32_t first_id = 1, last_id = 2, seq = 1, slept_ns;
 static bool asleep, unloaded;
 
@@ -163,7 +163,7 @@ static void answer_dump(const struct nlmsghdr *request)
 	bool interrupted = (++dumps < 4 && is("interrupted")) || is("always-interrupted");
 	bool failed = is("failed-dump");
 
-	/* A device for each source of busy time, and one with a source that is newer. */
+	/* Report one device for each busy source, and one with a source that is not yet defined. */
 	if (is("sources"))
 		last_id = DRM_TELEMETRY_BUSY_SOURCE_SAMPLED + 1;
 	for (uint32_t id = first_id; id <= (interrupted || failed ? first_id : last_id); id++) {
@@ -175,7 +175,7 @@ static void answer_dump(const struct nlmsghdr *request)
 	push(&replies, status(request, NLMSG_DONE, failed ? -EPERM : 0, failed ? "no more" : NULL));
 }
 
-/* To ask for the family by name loads its module, and a dump does not. */
+/* As in the kernel, asking for the family by name loads its module, but a dump does not. */
 static void answer_family(const struct nlmsghdr *request)
 {
 	bool dump = request->nlmsg_flags & NLM_F_DUMP;
@@ -192,12 +192,12 @@ ssize_t sendmsg(int fd, const struct msghdr *message, int flags)
 	struct nlmsghdr *request = message->msg_iov->iov_base;
 
 	requests_fd = fd;
-	/* The sleep so far grows from one request to the next. */
+	/* The device stays asleep, so each request sees a longer sleep. */
 	if (is("asleep")) {
 		asleep = true;
 		slept_ns += 1000;
 	}
-	/* Another process gets its answer in first. */
+	/* Another process sends a forged reply before the kernel's. */
 	if (is("not-the-kernel"))
 		push(&replies, status(request, NLMSG_ERROR, -EPERM, "forged"))->port = 1234;
 
@@ -230,7 +230,10 @@ static void transcribe(const struct datagram *datagram)
 		abort();
 }
 
-/* With _GNU_SOURCE, libc declares the address as a union, and may wrap the function. */
+/*
+ * Define recvfrom() under another C name: with _GNU_SOURCE, libc declares its address
+ * argument as a union, and may wrap the function.
+ */
 ssize_t mock_recvfrom(int fd, void *buf, size_t size, int flags, struct sockaddr_nl *from,
 		      socklen_t *from_len) __asm__("recvfrom");
 
@@ -283,7 +286,10 @@ void mock_play(void)
 		notify(1, 2);
 		notify(1, 2);
 	} else if (is("overrun") || is("overrun-asleep")) {
-		/* The error overtakes what was queued. Then card1 left, and card3 came. */
+		/*
+		 * ENOBUFS is read before the queued samples. Meanwhile card1 was removed
+		 * and card3 added.
+		 */
 		push(&events, NULL)->error = ENOBUFS;
 		notify(2, 2);
 		notify(2, 3);
@@ -292,7 +298,7 @@ void mock_play(void)
 		seq = 10;
 		asleep = is("overrun-asleep");
 	} else if (is("unloaded")) {
-		/* The news of an rmmod was lost in an overrun. */
+		/* The module was unloaded, and an overrun dropped the notifications of that. */
 		push(&events, NULL)->error = ENOBUFS;
 		unloaded = true;
 	} else if (is("full")) {

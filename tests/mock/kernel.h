@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A kernel that also sends what a sound one of today never does. Its socket calls
- * take the place of libc's, so no message leaves the process. If MOCK_TRANSCRIPT
- * is set, all that it sends is also written to that file.
+ * A mock of the kernel's side of the family. It can also send messages that a correct,
+ * current kernel never sends. Its socket functions replace libc's, so no message leaves
+ * the process. If MOCK_TRANSCRIPT names a file, everything that the mock sends is also
+ * written there.
  */
 #ifndef MOCK_KERNEL_H
 #define MOCK_KERNEL_H
 
-/* One of the names in kernel.c. Set it before the first request. */
+/* The name of one of the scenarios in kernel.c. Set it before the first request. */
 extern const char *mock_scenario;
 
 /* Called when a read would block; the read then fails with EINTR. */

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
-/* What recvfrom() gave, call by call: the mock writes this, and a fuzzer reads it. */
+/* A transcript records the result of each recvfrom(). The mock writes it, and a fuzzer reads it. */
 #ifndef TRANSCRIPT_H
 #define TRANSCRIPT_H
 
 #include <stdint.h>
 
-/* The datagram follows. */
+/* Each entry is followed by its datagram, of len bytes. */
 struct transcript_entry {
 	uint16_t len;
 	uint8_t error;

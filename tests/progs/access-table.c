@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * access-table PARAMETER ENABLED [MEMSTAT GPU_LOAD]: print what each kind of user
- * can read under each value of telemetry_access, whose file is PARAMETER. ENABLED is
- * the file of a simulated device to plug in and out; the other two are files of one
- * that stays.
+ * access-table PARAMETER ENABLED [MEMSTAT GPU_LOAD]: print what each kind of user can read
+ * under each value of telemetry_access.
+ *
+ * PARAMETER is that parameter's file in sysfs. ENABLED is the 'enabled' file of a
+ * simulated device, which is plugged in and out to cause notifications. MEMSTAT and
+ * GPU_LOAD are the file views of another device, which stays plugged in.
  */
 
 #include <grp.h>
@@ -24,7 +26,7 @@ enum { ROOT, USER, PERFMON, USERNS_ROOT, OTHER_NETNS, IDENTITIES };
 
 static const char *const identities[] = { "root", "user", "perfmon", "userns-root", "other-netns" };
 
-/* Shared with the child that fills it in, as the descriptors are */
+/* A child process fills this in. It shares this memory and its descriptors with the parent. */
 struct attempt {
 	const char *query, *dump, *memstat, *gpu_load;
 	int mgmt, sample;
@@ -60,7 +62,7 @@ static void become(int identity)
 	}
 	must(syscall(SYS_capset, &header, caps), "capset");
 
-	/* That gives every capability, in the new namespace. */
+	/* Creating a user namespace gives the process every capability within it. */
 	if (identity == USERNS_ROOT)
 		must(unshare(CLONE_NEWUSER), "unshare");
 }
@@ -70,7 +72,7 @@ static void count(struct nlmsghdr *nlh, void *messages)
 	++*(int *)messages;
 }
 
-/* The verdict on both commands, which must agree */
+/* Try both commands. Returns "yes" if both are answered, "no" if both are refused, else "wrong". */
 static const char *ask(int fd, bool dump)
 {
 	static const int cmds[] = { DRM_TELEMETRY_CMD_DEV_GET, DRM_TELEMETRY_CMD_SAMPLE_GET };
@@ -133,7 +135,7 @@ static const char *heard(int fd)
 	return ret == -EAGAIN ? "no" : ret ? "wrong" : "yes";
 }
 
-/* Once a device's second sample is here, its first has been offered to everybody. */
+/* Wait for two samples of the device: by then, the first has been offered to every socket. */
 static void await_samples(void)
 {
 	int fd = wire_open(ids.sample), seen = 0;
@@ -159,7 +161,7 @@ int main(int argc, char **argv)
 	if (argc != 3 && argc != 5)
 		errx(2, "usage: access-table PARAMETER ENABLED [MEMSTAT GPU_LOAD]");
 
-	/* debugfs is root's, so what is tried is a descriptor that root hands on. */
+	/* Only root can open files in debugfs, so test a descriptor that root has opened. */
 	memstat = argv[3];
 	if (memstat)
 		gpu_load = open(argv[4], O_RDONLY);

@@ -2,10 +2,12 @@
 /*
  * churn SEED ROUNDS STEADY [FILE=VALUE,VALUE... | FILE]...
  *
- * Give each FILE a thread that writes its VALUEs in turn, ROUNDS times, at seeded
- * random moments, or that keeps reading it. Meanwhile dump, query, join and leave
- * again and again, and check as a subscriber that the kernel keeps its promises.
- * STEADY devices stay throughout. Prints counts of what happened, as JSON.
+ * Start a thread for each FILE. With VALUEs, the thread writes them in turn, ROUNDS times
+ * over, at random moments that depend on SEED. Without, it keeps reading FILE. Meanwhile
+ * another thread keeps dumping, querying, and joining and leaving the sample group, and a
+ * subscriber checks that notifications come in order and that windows have no gaps. STEADY
+ * is the number of devices that are never unplugged. Prints counts of what happened, as
+ * JSON.
  */
 
 #include <poll.h>
@@ -16,7 +18,7 @@
 #include "wire.h"
 
 #define MAX_FILES	16
-/* Ids rise, so that many devices can be told apart by the low bits. */
+/* Device ids are consecutive, so id % SLOTS tells this many recent devices apart. */
 #define SLOTS		4096
 
 struct device {
@@ -59,7 +61,10 @@ static void *write_values(void *arg)
 	for (round = 0; round < rounds; round++) {
 		char list[128], *next = list, *value;
 
-		/* A file can be gone, or refuse, because of what another thread wrote. */
+		/*
+		 * A write may fail: another thread's write can remove the file or make it
+		 * refuse.
+		 */
 		snprintf(list, sizeof(list), "%s", values);
 		while ((value = strsep(&next, ","))) {
 			rest(&state);

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * crowd SUBSCRIBERS WINDOWS: with one device, check that so many subscribers each
- * get so many windows in a row, beside one that never reads and so overruns.
+ * crowd SUBSCRIBERS WINDOWS: open SUBSCRIBERS sockets, and check that each gets WINDOWS
+ * consecutive windows, although one more socket never reads and so overruns. There must be
+ * exactly one device.
  */
 
 #include <stdlib.h>
@@ -37,7 +38,10 @@ int main(int argc, char **argv)
 	stalled = wire_open(ids.sample);
 	wire_option(stalled, SOL_SOCKET, SO_RCVBUF, 1);
 
-	/* The first to join have a backlog by the time the last does. */
+	/*
+	 * Use large buffers: the first sockets have a backlog by the time that the last
+	 * one joins.
+	 */
 	for (i = 0; i < count; i++) {
 		crowd[i].fd = wire_open(0);
 		wire_option(crowd[i].fd, SOL_SOCKET, SO_RCVBUFFORCE, 16 << 20);

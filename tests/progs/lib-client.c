@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
 /*
- * The parts of libdrmtelem that drmtelem itself does not use. Each prints JSON lines.
+ * Exercises the parts of libdrmtelem that drmtelem itself does not use. Prints JSON lines.
  *
- * lib-client load BUS_ID: the device's load since the last time, for each line of stdin.
- * lib-client poll COUNT: COUNT events, waiting in poll(), also while access is refused.
+ * lib-client load BUS_ID: for each line of stdin, print the load since the previous line.
+ * lib-client poll COUNT: print COUNT events. Wait in poll(), even while access is refused.
  */
 #include <errno.h>
 #include <poll.h>

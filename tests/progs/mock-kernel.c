@@ -23,7 +23,7 @@ static void print_event(const struct drmtelem_event *event)
 	putchar('\n');
 }
 
-/* Stops at the first error. */
+/* Print the pending events, and stop at the first error. */
 static int drain(struct drmtelem *ctx)
 {
 	const struct drmtelem_event *event;

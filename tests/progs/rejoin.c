@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* rejoin TIMES: join the group of samples and leave it again, so many times. */
+/* rejoin TIMES: join and leave the multicast group "sample", TIMES times in a row. */
 
 #include <stdlib.h>
 

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * requests malformed
- *	print how the kernel answers each of some bad ones
+ *	send a fixed set of malformed requests, and print the kernel's answer to each
  * requests random N
- *	send N seeded random ones; each refusal must say why
+ *	send N random requests from a fixed seed; each error must come with an extack
  * requests dump [COMMAND]
- *	dump the samples, running COMMAND once the kernel has begun, and print the
- *	id, engines and regions of each, then how the dump ended
+ *	dump the samples, and run COMMAND once the dump has begun; print each sample's
+ *	id and its numbers of engines and regions, then how the dump ended
  */
 
 #include <stdlib.h>
@@ -21,7 +21,7 @@ static int fd, family;
 
 static void malformed(void)
 {
-	/* An attribute is its length, its type and its value, in 16-bit words. */
+	/* Each attribute is written as 16-bit words: its length, its type, then its value. */
 	static const struct {
 		const char *name;
 		int flags;
@@ -60,7 +60,7 @@ static void random_requests(unsigned long n)
 		uint16_t attrs[12];
 		int ret;
 
-		/* Small numbers, so that many pass for lengths, types and ids */
+		/* Use small numbers, so that many are valid lengths, types and ids. */
 		for (i = 0; i < 12; i++)
 			attrs[i] = rand_r(&seed) % (i % 4 ? 3 : 14);
 
@@ -90,7 +90,7 @@ static void dump(const char *command)
 {
 	int ret;
 
-	/* The kernel fills no more than one datagram ahead of the reader. */
+	/* The kernel stays only one datagram ahead of the reader, so a long dump waits here. */
 	wire_send(fd, family, SAMPLE_GET, NLM_F_DUMP, NULL, 0);
 	if (command && system(command)) /* NOLINT(cert-env33-c): a shell is what is asked for */
 		errx(1, "failed: %s", command);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The family on bare sockets, for tests of the kernel that must not lean on
- * libdrmtelem. Anything that a test does not expect ends the program.
+ * Helpers to use the family over raw netlink sockets, for tests of the kernel that must
+ * not depend on libdrmtelem. Any unexpected error ends the program.
  */
 #ifndef WIRE_H
 #define WIRE_H
@@ -60,7 +60,7 @@ static inline void wire_option(int fd, int level, int option, int value)
 		err(1, "socket option %d", option);
 }
 
-/* A socket in the group, or in none if that is 0 */
+/* Open a socket, and join the multicast group @group unless that is 0. */
 static inline int wire_open(int group)
 {
 	struct sockaddr_nl addr = { .nl_family = AF_NETLINK };
@@ -109,7 +109,7 @@ static inline int wire_cmd(struct nlmsghdr *nlh)
 	return genlmsg_hdr(nlh)->cmd;
 }
 
-/* A flag reads as 1. */
+/* Returns the attribute's value, 1 for a flag, or WIRE_ABSENT if it is missing. */
 static inline uint64_t wire_get(struct nlmsghdr *nlh, int type)
 {
 	struct nlattr *nla = nlmsg_find_attr(nlh, GENL_HDRLEN, type);
@@ -122,7 +122,7 @@ static inline uint64_t wire_get(struct nlmsghdr *nlh, int type)
 	return nla_len(nla) == sizeof(uint32_t) ? nla_get_u32(nla) : nla_get_u64(nla);
 }
 
-/* The error in an NLMSG_ERROR or NLMSG_DONE. Its text goes to buf->extack. */
+/* Returns the error in an NLMSG_ERROR or NLMSG_DONE, and copies its text to buf->extack. */
 static inline int wire_error(struct nlmsghdr *nlh, struct wire_buffer *buf)
 {
 	int skip = nlh->nlmsg_type == NLMSG_ERROR ? sizeof(struct nlmsgerr) : sizeof(int);
