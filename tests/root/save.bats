@@ -186,3 +186,21 @@ as_other() {
 	[[ $output == *'No space left'* && -s short ]]
 	head -n "$(wc -l <short)" whole | cmp - short
 }
+
+@test "a member of a file's group keeps that group, and perfetto keeps the owner too" {
+	local member=(setpriv --reuid 4243 --regid 4243 --groups "$OTHER")
+
+	cp "$(command -v drmtelem)" "$(dirname "$(command -v drmtelem)")"/../libexec/*/*-perfetto .
+	chmod 755 .
+	install -d -m 1777 sticky
+	install -d -m 777 plain
+	for file in {sticky,plain}/trace plain/report; do
+		install -o "$OTHER" -g "$OTHER" -m 664 /dev/null "$file"
+	done
+	for file in {sticky,plain}/trace; do
+		"${member[@]}" ./drmtelem-perfetto -i run.jsonl -o "$file"
+		[[ -s $file && $(stat -c %u:%g:%a "$file") == "$OTHER:$OTHER:664" ]]
+	done
+	"${member[@]}" ./drmtelem stat -i run.jsonl -o plain/report
+	[[ -s plain/report && $(stat -c %g:%a plain/report) == "$OTHER:664" ]]
+}

@@ -139,10 +139,11 @@ static int reopen(const struct target *to, int flags)
 	return open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC | flags);
 }
 
-/* Only root can give a file away, and only to a user that its namespace has. */
+/* Only root can give a file away, and only to a user that its namespace has. Keep what we can. */
 static int copy_owner_and_mode(int fd, const struct stat *old)
 {
-	if (fchown(fd, old->st_uid, old->st_gid) && errno != EPERM && errno != EINVAL)
+	if (fchown(fd, old->st_uid, old->st_gid) && fchown(fd, -1, old->st_gid) && errno != EPERM &&
+	    errno != EINVAL)
 		return -1;
 	return fchmod(fd, old->st_mode & 0777);
 }
@@ -195,6 +196,11 @@ int save_open(const char *path)
 
 	if (find(&to, path) || check_writable(&to))
 		return finish(&to, path, -1);
+	/* Only root could give a new file to the same owner, so others write in place. */
+	if (!to.is_stream && to.file.st_nlink == 1 && geteuid() && to.file.st_uid != geteuid()) {
+		fd = reopen(&to, O_TRUNC);
+		return finish(&to, path, fd < 0 ? fail_with(errno) : fd);
+	}
 	/* Truncating the old file would write through a hard link. */
 	fd = to.is_stream ? reopen(&to, O_APPEND) : replace(&to, &(struct buf){});
 	/* But we may not be allowed to write the folder, or the file may be a mount point. */
