@@ -122,6 +122,12 @@ between_scans() {
 		[[ $output == desktop ]]
 	done
 
+	# A service that keeps its descriptor in init's store, and a child in its session.
+	rm -r proc/50
+	sed -i 's/S 1 0 0/S 1 0 200/' proc/{200,300}/stat
+	run -0 --separate-stderr clients --fields name --no-header
+	[[ $output == desktop ]]
+
 	mkdir proc/self/ns
 	touch proc/self/ns/pid
 	run -0 --separate-stderr clients --fields name --no-header
@@ -190,7 +196,7 @@ between_scans() {
 	# Answer once the second scan has opened the other process's fdinfo.
 	between_scans 11 "rm $info; mkfifo $info; exec >&-; exec >$info; cat answer >proc/10/fdinfo/3"
 	run -0 --separate-stderr clients --json
-	holds '.[] | select(.name == "late") | .load_percent == null'
+	holds '.[] | select(.name == "late") | .load_percent == null, .blocked == false'
 }
 
 @test "more blocked reads than there may be readers still leave the others whole" {
@@ -200,8 +206,10 @@ between_scans() {
 		stage "$pid" stuck 1 "$node"
 		block "$pid"
 	done
+	# On another GPU, since this one's reads now have only 50 ms, which a busy host may exceed.
+	gpu 1 0000:04:00.0 amdgpu
 	for pid in 5 50; do
-		stage $pid fine 1 "$node" "drm-client-id: $pid" 'drm-engine-gfx: 5 ns'
+		stage $pid fine 1 "$PWD/render1" "drm-client-id: $pid" 'drm-engine-gfx: 5 ns'
 	done
 	clients --json >out 3>&- &
 	while kill -0 $! 2>/dev/null; do
@@ -227,4 +235,28 @@ between_scans() {
 	echo active >sys/class/drm/card1/device/power/runtime_status
 	run -0 --separate-stderr clients --json
 	holds '.[0].regions.vram0.used_bytes == 4096'
+}
+
+@test "an idle file does not make an engine idle while another file's load is unknown" {
+	stage 10 game 1 "$node" 'drm-client-id: 1' 'drm-engine-gfx: 700000000000 ns'
+	ln -s "$node" proc/10/fd/4
+	printf 'drm-client-id: 2\ndrm-engine-gfx: 5 ns\n' >proc/10/fdinfo/4
+	between_scans 10 'sed -i s/700000000000/1/ proc/10/fdinfo/3'
+	run -0 --separate-stderr clients --json
+	holds '.[] | .load_percent == null, .engines.gfx.load_percent == null'
+}
+
+@test "cycles without their total give no load, and the advice on profiling" {
+	gpu 1 fb000000.gpu panthor
+	touch sys/devices/fb000000.gpu/profiling
+	stage 10 game 1 "$PWD/render1" 'drm-client-id: 1' 'drm-cycles-panthor: 5000'
+	run -0 --separate-stderr clients --json
+	holds '.[].load_percent == null'
+	[[ $stderr == *'card1: profiling is off; write 3 to '* ]]
+}
+
+@test "with stdout closed, the output is an error and does not reach a reader" {
+	stage 10 game 1 "$node" 'drm-client-id: 1' 'drm-engine-gfx: 5 ns'
+	clients --json >&- 2>err || status=$?
+	[[ $status == 1 && $(<err) == *'cannot write to standard output'* ]]
 }

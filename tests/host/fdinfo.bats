@@ -37,6 +37,7 @@ loads() {
 	loads '60 nan 60 60' 700000 700600 200 800 1400
 	loads '60 nan 60 60' 3600 4200 505 1105 1705
 	loads 'nan 60' 700000 400000 400600
+	loads '100 nan 100 100' 1000 2000 500 1510 2520
 }
 
 @test "a counter that dips and recovers adds nothing" {

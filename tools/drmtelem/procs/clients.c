@@ -115,15 +115,27 @@ static void add_usage(struct client *client, const struct open_file *file,
 	client->has_stats |= file->info.has_stats;
 	client->asleep |= !fdinfo;
 	client->blocked |= fdinfo && fdinfo->blocked;
-	for (size_t i = 0; i < engines->count; i++)
-		client->partial |= engines->at[i].window_busy_ns == UNKNOWN;
+	for (size_t i = 0; i < engines->count; i++) {
+		client->has_counters |= engines->at[i].busy_ns != UNKNOWN ||
+					file->info.counters[i].total_cycles != UNKNOWN;
+		if (engines->at[i].window_busy_ns == UNKNOWN)
+			parts_need(&client->unknown, engines->at[i].name, SIZE_MAX);
+	}
 	if (!client->engines.count)
 		client->window_ns = file->window_ns;
 	add_parts(&client->engines, engines);
 	add_parts(&client->regions, &file->info.regions);
-	client->load_percent = dt_engines_derive(&client->engines, client->window_ns);
+
 	/* Part of the work is a lower bound, but it cannot show that the process is idle. */
-	if ((client->partial || client->blocked) && client->load_percent == 0)
+	for (size_t i = 0; i < client->engines.count; i++) {
+		struct dt_part *engine = &client->engines.at[i];
+
+		if (!engine->window_busy_ns &&
+		    (client->blocked || dt_parts_find(&client->unknown, engine->name)))
+			engine->window_busy_ns = UNKNOWN;
+	}
+	client->load_percent = dt_engines_derive(&client->engines, client->window_ns);
+	if (client->unknown.count && client->load_percent == 0)
 		client->load_percent = NAN;
 }
 
@@ -192,6 +204,7 @@ void clients_free(struct clients *clients)
 		free(clients->at[i].others.at);
 		free(clients->at[i].shared_with);
 		free(clients->at[i].sharers);
+		free(clients->at[i].unknown.at);
 		free(clients->at[i].engines.at);
 		free(clients->at[i].regions.at);
 	}

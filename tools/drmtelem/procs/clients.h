@@ -15,10 +15,11 @@ struct client {
 	uint64_t time_ns, window_ns;
 	double load_percent;		/* the busiest engine's */
 	struct dt_parts engines, regions;
+	struct dt_parts unknown;	/* names the engines that have no load in some file */
 	uint64_t blocked;		/* 1 if a read of its fdinfo has not returned */
 	bool asleep;			/* its fdinfo was not read, so as not to wake the device */
-	bool partial;			/* some of its work in this window is unknown */
 	bool has_stats;
+	bool has_counters;		/* some engine has counters that can give a load */
 };
 
 enum client_order {

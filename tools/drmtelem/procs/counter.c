@@ -19,8 +19,8 @@ static uint64_t gain(uint64_t *value, uint64_t from, uint64_t *before_reset, dou
 		*value = from;
 	}
 	if (*value >= *before_reset) {
-		/* A leap back to the old level shows that the reset was only a deep dip. */
-		if ((double)(*value - from) > rate * (double)window_ns)
+		/* A leap to the old level, far more than full load gives, ends a deep dip. */
+		if ((double)(*value - from) > 2 * rate * (double)window_ns)
 			from = max_u64(from, *before_reset);
 		*before_reset = 0;
 	}

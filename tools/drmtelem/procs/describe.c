@@ -41,7 +41,7 @@ bool clients_explain_device(const struct clients *clients, const struct device *
 			continue;
 		any = true;
 		stats |= clients->at[i].has_stats;
-		engines |= clients->at[i].engines.count > 0;
+		engines |= clients->at[i].has_counters;
 		asleep |= clients->at[i].asleep;
 		blocked += clients->at[i].blocked;
 	}

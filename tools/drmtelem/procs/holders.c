@@ -37,7 +37,7 @@ static const struct descriptor *oldest(const struct holders *holders, pid_t init
 
 	for (size_t i = 0; i < holders->count; i++) {
 		pid_t pid = holders->at[i].pid;
-		uint64_t time = proc_start_time(pid);
+		uint64_t time = proc_stat(pid, PROC_START_TIME);
 
 		if (pid == init || pid == except || is_seat_manager(pid))
 			continue;
@@ -49,6 +49,13 @@ static const struct descriptor *oldest(const struct holders *holders, pid_t init
 	return found;
 }
 
+static bool share_session(pid_t a, pid_t b)
+{
+	uint64_t session = proc_stat(a, PROC_SESSION);
+
+	return session && session == proc_stat(b, PROC_SESSION);
+}
+
 /*
  * A process that inherits a descriptor seldom uses it, and is younger than the process that
  * opened it. Unlike ancestry, age survives a double fork.
@@ -58,15 +65,20 @@ const struct descriptor *holders_owner(const struct holders *holders, int gaps)
 	/* In a container, pid 1 is often the program itself. */
 	pid_t init = gaps & PROC_NAMESPACE ? 0 : 1;
 	const struct descriptor *owner = holders->count > 1 ? oldest(holders, init, 0) : NULL;
+	const struct descriptor *next;
 	bool stored = false, managed = false;
 
 	for (size_t i = 0; owner && i < holders->count; i++) {
 		stored |= holders->at[i].pid == init;
 		managed |= is_seat_manager(holders->at[i].pid);
 	}
-	/* init stores copies for a seat manager, so the oldest must be one with another name. */
-	if (stored && !managed)
-		owner = oldest(holders, init, owner->pid) ?: owner;
+	/*
+	 * init stores copies for a seat manager, so the oldest may be one with another name.
+	 * It is not if the next holder is in its session, and so has inherited the descriptor.
+	 */
+	next = stored && !managed ? oldest(holders, init, owner->pid) : NULL;
+	if (next && !share_session(owner->pid, next->pid))
+		owner = next;
 	return owner ?: &holders->at[holders->count - 1];
 }
 

@@ -17,7 +17,6 @@
 #define DIR_SIZE		40
 #define READ_SIZE		4096
 #define STAT_STATE		3		/* fields of /proc/PID/stat */
-#define STAT_START_TIME		22
 #define INIT_PID_NAMESPACE	0xeffffffcU	/* its inode: the kernel's PROC_PID_INIT_INO */
 
 static bool read_file(struct buf *text, const char *path)
@@ -99,13 +98,13 @@ static const char *stat_field(const char *stat, int field)
 	return at ? at + 1 : "";
 }
 
-uint64_t proc_start_time(pid_t pid)
+uint64_t proc_stat(pid_t pid, enum proc_stat field)
 {
 	char *stat = read_short("/proc/%d/stat", pid);
-	uint64_t ticks = stat ? strtoull(stat_field(stat, STAT_START_TIME), NULL, 10) : UNKNOWN;
+	uint64_t number = stat ? strtoull(stat_field(stat, field), NULL, 10) : UNKNOWN;
 
 	free(stat);
-	return ticks;
+	return number;
 }
 
 static bool main_thread_ended(pid_t pid)

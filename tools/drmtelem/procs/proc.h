@@ -39,7 +39,12 @@ char *proc_name(pid_t pid);
 char *proc_words(const struct reading *reading);
 char *proc_cgroup(struct reading *reading);
 
-/* When the process started, in clock ticks since boot; UNKNOWN if it is gone. */
-uint64_t proc_start_time(pid_t pid);
+/* A number in /proc/PID/stat; UNKNOWN if the process is gone. */
+enum proc_stat {
+	PROC_SESSION = 6,		/* 0 if its leader is outside our PID namespace */
+	PROC_START_TIME = 22,		/* in clock ticks since boot */
+};
+
+uint64_t proc_stat(pid_t pid, enum proc_stat field);
 
 #endif

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -100,7 +101,7 @@ static void __attribute__((destructor)) end_readers(void)
 
 static int start_reader(void)
 {
-	int ends[2];
+	int ends[2], socket;
 	char ready;
 	pid_t pid;
 
@@ -110,13 +111,14 @@ static int start_reader(void)
 	if (!pid)
 		serve(ends[1]);
 	close(ends[1]);
-	if (pid < 0) {
-		close(ends[0]);
+	/* If stdout or stderr was closed, our output must not end up in the socket. */
+	socket = pid < 0 ? -1 : fcntl(ends[0], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+	close(ends[0]);
+	if (socket < 0)
 		return -1;
-	}
 	/* Wait for it, or a slow start would look like a stalled read. */
-	TEMP_FAILURE_RETRY(recv(ends[0], &ready, 1, 0));
-	idle = (struct reader){ pid, ends[0] };
+	TEMP_FAILURE_RETRY(recv(socket, &ready, 1, 0));
+	idle = (struct reader){ pid, socket };
 	return 0;
 }
 
