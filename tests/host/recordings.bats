@@ -309,3 +309,9 @@ skips() {
 	((late - early < 256))
 	jq -se 'map(.windows) | add > 80000' report
 }
+
+@test "a whole sample counts though a path follows it on its line" {
+	windows '{}' '{}' | sed '1s|$|/bin/sh: x: not found|; 2s|$| /dev/tty|' >run
+	run -0 --separate-stderr drmtelem stat -i run --fields windows --no-header
+	[[ $output == 2 && $stderr == *"2 lines, first '/bin/sh: x"* ]]
+}

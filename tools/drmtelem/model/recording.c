@@ -108,6 +108,21 @@ static int make_event(struct recording *rec, struct event *event)
 	return dev->link ? 1 : 0;
 }
 
+/* json-c reads on past an object and takes a '/' for a comment, so retry without that text. */
+static struct json_object *parse_object(struct json_tokener *tokener, const char *text,
+					const char *end)
+{
+	struct json_object *object = NULL;
+
+	for (int tries = 0; tries < 2 && !object && end; tries++) {
+		json_tokener_reset(tokener);
+		object = json_tokener_parse_ex(tokener, text, (int)(end - text));
+		end = memrchr(text, '}', json_tokener_get_parse_end(tokener));
+		end = end && end[1 + strspn(end + 1, BLANKS)] == '/' ? end + 1 : NULL;
+	}
+	return object;
+}
+
 /*
  * Parse one object, or skip to the next '{', since a whole sample may follow a prompt or a cut
  * line without a newline. Returns 1 with an event, 0 without one, or fail().
@@ -120,9 +135,7 @@ static int parse_next(struct recording *rec, struct event *event)
 
 	if (*rec->rest != '{')
 		return skip(rec, len, "not a JSON object");
-	json_tokener_reset(rec->tokener);
-	object = json_tokener_parse_ex(rec->tokener, rec->rest,
-				       (int)(rec->lines.text + rec->lines.len - rec->rest));
+	object = parse_object(rec->tokener, rec->rest, rec->lines.text + rec->lines.len);
 	if (json_tokener_get_error(rec->tokener) == json_tokener_error_depth)
 		return fail("nested more than %d deep, which is the limit", DEPTH_LIMIT);
 	if (!object)
