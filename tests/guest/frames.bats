@@ -72,6 +72,12 @@ asleep() {
 	done
 }
 
+@test "a GPU that works between sleeps is not called suspended for having no load" {
+	sim_add a source=none period_us=60000 job_us=18000 autosuspend_ms=0
+	run -0 drmtelem watch "${ours[@]}" --interval 400ms -n 3 --no-header
+	[[ $output == *active* ]]
+}
+
 @test "wait takes neither one frame for a full load, nor the sleep after it for none" {
 	add_framed
 	run -0 drmtelem wait "${ours[@]}" --load-above 10 --load-below 60 --timeout 60s

@@ -151,6 +151,12 @@ static enum source_status next_event(struct watch *watch, uint64_t deadline, str
 	return status;
 }
 
+/* Only a recording needs the sample of no length, and only if the sleep itself can follow. */
+static bool has_room_for_empty(const struct watch *watch, struct device *dev)
+{
+	return options.style.format == FORMAT_JSON && *lines_of(dev) + 1 < watch->count;
+}
+
 int cmd_watch(int argc, char **argv)
 {
 	struct watch watch = { .live.mode = LIVE_WINDOWS, .count = UINT64_MAX };
@@ -180,8 +186,8 @@ int cmd_watch(int argc, char **argv)
 
 	while (stop_requested() && watch.live.mode == LIVE_WINDOWS &&
 	       source_close_sleeps(watch.src, &event))
-		/* Only a recording needs the sample of no length. */
-		if (!event.sample || event.sample->window_ns || options.style.format == FORMAT_JSON)
+		if (event.type != EVENT_SAMPLE || event.sample->window_ns ||
+		    has_room_for_empty(&watch, event.device))
 			print_event(&watch, &event);
 
 	source_close(watch.src, free);

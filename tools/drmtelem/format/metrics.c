@@ -96,8 +96,8 @@ static const struct field *metric_at(unsigned int rank)
 static bool is_between_frames(const struct device *dev)
 {
 	return dev->answered && dev->answer.slept && dev->answer.busy_cycles != UNKNOWN &&
-	       dt_sample_is_short(&dev->answer, device_period(dev)) &&
-	       device_period(dev) <= NS_PER_S;
+	       dev->answer.window_ns < DT_LONG_PERIODS * device_period(dev) &&
+	       device_period(dev) <= NS_PER_S / 4;
 }
 
 int metrics_collect(struct buf *out, const struct selector *selector, bool may_be_gone)

@@ -172,10 +172,11 @@ int drmtelem_query(struct drmtelem_device *dev, const struct drmtelem_sample **s
  * @sample: set to the answer, which lasts as long as one from drmtelem_query()
  *
  * This is what "drmtelem get" prints. If the last window is recent and about a
- * period long, or is a longer sleep, it is returned at once. Otherwise the call
- * blocks, usually for two or three periods, and returns a window of at least one
- * period that is worked out from the totals. If the device is asleep at the end of
- * that window, its frequency is the one that the work in it ran at.
+ * period long, or is a sleep so far of four periods or more, it is returned at once.
+ * Otherwise the call blocks, usually for two or three periods, and returns a window
+ * that is worked out from the totals. That window is at least a period long, and
+ * covers whole frames if the device sleeps between them. Its frequency is then the
+ * one that the work ran at, provided that the device counts busy cycles.
  *
  * Return: 0 or a negative errno; -EINTR if a signal ended the wait.
  */

@@ -5,8 +5,8 @@
 #include <drmtelem.h>
 
 /*
- * Start what the next drmtelem_measure() will finish, so that many devices can be measured
- * over the same time. It does not wait. Returns 1 if no wait is needed, 0 or a negative errno.
+ * One query of a drmtelem_measure(), without its wait, so that many devices can be measured
+ * over the same time. Returns 1 once that call would not wait, 0 before, or a negative errno.
  */
 int dt_measure_step(struct drmtelem_device *dev);
 

@@ -1,18 +1,22 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The rule for a device's load "right now". Its last window will usually do, but not
- * if that is too short (the GPU may sleep between frames) or stale (it began long ago,
- * because nobody was looking). The meter then measures a whole period from the totals.
+ * The rule for a device's load "right now". Its last window will usually do, but not if
+ * that is too short, or is the sleep between two frames, or is stale: it began long ago,
+ * because nobody was looking. The meter then measures at least a period from the totals.
  */
 #ifndef DT_METER_H
 #define DT_METER_H
 
 #include "sample.h"
 
+/* A window of more periods than this is stale, and such a sleep is no gap between frames. */
+#define DT_LONG_PERIODS 4
+
 /* For one device. Starts zeroed, and ends with dt_meter_release(). */
 struct dt_meter {
 	bool fed, measuring;
-	bool needs_base;	/* the first window had no totals to measure from */
+	bool needs_base;	/* the first window was no place to measure from */
+	uint64_t suspended_ns;	/* the total in @base while measuring, and else in @reading */
 	struct drmtelem_sample base, reading;
 };
 

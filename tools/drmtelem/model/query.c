@@ -43,12 +43,19 @@ int source_query_all(struct source *src)
 
 int source_measure(struct source *src, bool (*wanted)(const struct device *dev))
 {
+	uint64_t wait_ns = 0;
 	struct device *dev;
 
-	/* If a start fails, the device's drmtelem_measure() tries again, and reports it. */
-	for (size_t i = 0; (dev = source_device(src, i)); i++)
-		if (dev->present && (!wanted || wanted(dev)))
-			dt_measure_step(((struct link *)dev->link)->handle);
+	/* Measure all at once. If a step fails, drmtelem_measure() retries and reports it. */
+	while (wait_ns != NEVER) {
+		if (wait_ns)
+			sleep_ns(wait_ns);
+		wait_ns = NEVER;
+		for (size_t i = 0; (dev = source_device(src, i)); i++)
+			if (dev->present && (!wanted || wanted(dev)) &&
+			    !dt_measure_step(((struct link *)dev->link)->handle))
+				wait_ns = min_u64(wait_ns, device_period(dev));
+	}
 	for (size_t i = 0; (dev = source_device(src, i)); i++)
 		if ((!wanted || wanted(dev)) && ask(src, dev, drmtelem_measure) < 0)
 			return -1;

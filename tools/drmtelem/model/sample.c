@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: MIT
+#include <math.h>
+
 #include "model/sample.h"
 
 uint64_t device_period(const struct device *dev)
@@ -37,8 +39,10 @@ void sample_set_slept(struct drmtelem_sample *sample, uint64_t asleep_ns)
 	if (asleep_ns == UNKNOWN || !sample->window_ns)
 		sample->slept = dt_sample_is_still(sample) &&
 				(sample->suspended || sample->busy_cycles != UNKNOWN);
+	else if (isnan(sample->load_percent))
+		sample->slept = asleep_ns >= sample->window_ns;
 	else
-		sample->slept = !(sample->load_percent > 0) && asleep_ns > sample->window_ns / 2;
+		sample->slept = !sample->load_percent && asleep_ns > sample->window_ns / 2;
 }
 
 bool sample_throttled(const struct drmtelem_sample *sample, const struct device *dev)

@@ -148,7 +148,7 @@ static void judge(struct wait *wait, struct device *dev, const struct drmtelem_s
 	if (source_feed(wait->src, dev, &c->meter, sample))
 		c->facts.load_percent = c->meter.reading.load_percent;
 	/* A sleeping device is idle, even if unseen work before the sleep left it no totals. */
-	if (c->facts.asleep && isnan(c->facts.load_percent))
+	if (c->facts.asleep && !c->meter.measuring && isnan(c->facts.load_percent))
 		c->facts.load_percent = 0;
 
 	for (size_t i = 0; i < wait->n_conditions; i++)
