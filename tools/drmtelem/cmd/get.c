@@ -8,7 +8,7 @@
 
 static const char help[] =
 	"Usage: drmtelem get [OPTION...]\n"
-	"Print each device's present load, frequency and memory use.\n"
+	"Print each device's current load, frequency and memory use.\n"
 	"\nOptions:\n"
 	HELP_DEVICE HELP_OUTPUT HELP_HELP
 	"\nExamples:\n"

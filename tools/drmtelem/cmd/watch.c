@@ -12,13 +12,13 @@
 
 static const char help[] =
 	"Usage: drmtelem watch [OPTION...]\n"
-	"Print every sample as it comes. A sleeping device is not woken: its sleep\n"
-	"is printed when it resumes, or when watch ends.\n"
+	"Print every sample as it arrives. A sleeping device is not woken: its\n"
+	"sleep is printed when it resumes, or when watch ends.\n"
 	"\nOptions:\n"
 	HELP_DEVICE
 	"  -n, --count N         stop after N lines for each device\n"
 	"      --duration TIME   stop after TIME, such as 250ms, 2s or 1h\n"
-	"      --interval TIME   one line for each TIME, spanning it\n"
+	"      --interval TIME   print one line every TIME, covering all of that time\n"
 	HELP_OUTPUT HELP_HELP
 	"\nExamples:\n"
 	"  drmtelem watch -d card0\n"

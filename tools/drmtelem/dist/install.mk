@@ -26,6 +26,8 @@ endef
 $(O)/man/%.1: $(manual)/%.rst
 	$(man_page)
 
+$(O)/man/drmtelem.1: $(manual)/glossary.rst
+
 $(O)/man/%.5: $(manual)/%.rst
 	$(man_page)
 

@@ -25,9 +25,9 @@ static const char help[] =
 	"Write a Perfetto trace of load, frequency and memory, until interrupted.\n"
 	"\nOptions:\n"
 	HELP_DEVICE
-	"  -o, --output FILE     where to write the trace; - is standard output\n"
+	"  -o, --output FILE     where to write the trace; - is stdout\n"
 	"      --duration TIME   stop after TIME, such as 250ms, 2s or 1h\n"
-	"  -i, --input FILE      convert a recording of 'watch --json'; - is standard input\n"
+	"  -i, --input FILE      convert a recording of 'watch --json'; - is stdin\n"
 	HELP_HELP
 	"\nExamples:\n"
 	"  drmtelem perfetto --duration 10s -o gpu.pftrace\n"

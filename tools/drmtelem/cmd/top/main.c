@@ -30,7 +30,7 @@ static const char help[] =
 	HELP_HELP
 	"\nKeys:\n"
 	"  up, down    select a device      r           graph the next memory region\n"
-	"  enter       zoom in or out       c           hide or show the clients\n"
+	"  enter       show one, or all     c           hide or show the clients\n"
 	"  q           quit                 s           sort them by load or by memory\n"
 	"  ctrl-l      draw again           pgup, pgdn  scroll them\n";
 

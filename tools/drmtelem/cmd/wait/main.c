@@ -23,7 +23,7 @@ static const char help[] =
 	HELP_DEVICE
 	"      --for TIME        the conditions must hold for TIME without a break\n"
 	"      --timeout TIME    give up after TIME, with exit status 124\n"
-	"      --all             they must hold on every device that can report them\n"
+	"      --all             require the conditions on every device that reports them\n"
 	HELP_HELP
 	"\nExamples:\n"
 	"  drmtelem wait --load-below 10 --for 2s && ./bench\n"
