@@ -73,7 +73,7 @@ asleep() {
 }
 
 @test "a GPU that works between sleeps is not called suspended for having no load" {
-	sim_add a source=none period_us=60000 job_us=18000 autosuspend_ms=0
+	sim_add a source=counter unseen=1 period_us=60000 job_us=18000 autosuspend_ms=0
 	run -0 drmtelem watch "${ours[@]}" --interval 400ms -n 3 --no-header
 	[[ $output == *active* ]]
 }

@@ -66,7 +66,7 @@ ours=(-d drm_telemetry_sim)
 	[[ ${lines[1]} == sample,card*,false,100.0,*,1048576,4194304,*,* ]]
 	run -0 drmtelem get "${ours[@]}" --fields regions.vram.used_bytes --no-header
 	[[ $output == 1048576 ]]
-	run -0 drmtelem get "${ours[@]}" --json \
+	run -0 --separate-stderr drmtelem get "${ours[@]}" --json \
 		--fields regions.vram.used_bytes,load_percent,regions.gtt.used_bytes,regions.vram
 	[[ $output == '{"regions":{"vram":{"used_bytes":1048576,"total_bytes":4194304},"gtt":{"used_bytes":null}},"load_percent":100.0}' ]]
 }

@@ -105,8 +105,9 @@ teardown() {
 	sim_add gpu job_us=25000 period_us=100000 autosuspend_ms=0
 	run -0 drmtelem watch --json --duration 3s
 
-	# Between any two suspends, a whole number of jobs has run.
-	check '.[1:] | tiles,
+	# Between any two suspends, a whole number of jobs has run. The lines that close a last
+	# sleep are not the kernel's windows, and are left out.
+	check '.[1:] | map(select(.window_suspended_ns == null)) | tiles,
 		(map(select(.suspended)) | (.[-1].busy_ns - .[0].busy_ns) % 25e6 == 0, (duty | near(25; 2.5))),
 		(pairs | map(select(.[0].suspended and .[1].freq_hz == null)) |
 			length > 5, all(.[1].window_busy_ns == 0))'

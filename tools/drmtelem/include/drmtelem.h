@@ -189,8 +189,9 @@ int drmtelem_measure(struct drmtelem_device *dev, const struct drmtelem_sample *
  *
  * The load comes from the totals, so no busy time between two calls is missed.
  * The first call for a device is a drmtelem_measure(), and may block as that does.
- * A call that finds no new window repeats the last load. The load is NaN if there
- * has been work since the last call that the kernel could not see.
+ * A call that finds no new window gives the last window's load, or repeats the last
+ * call's if that window is short or a sleep. The load is NaN if there has been work
+ * since the last call that the kernel could not see.
  *
  * Return: 0 or a negative errno.
  */

@@ -9,9 +9,13 @@
 
 #define NS_PER_S 1000000000
 
+static uint64_t period_of(const struct drmtelem_device *dev)
+{
+	return dt_period(dev->value[DRMTELEM_DEVICE_PERIOD_NS]);
+}
+
 int dt_measure_step(struct drmtelem_device *dev)
 {
-	uint64_t period_ns = dt_period(dev->value[DRMTELEM_DEVICE_PERIOD_NS]);
 	const struct drmtelem_sample *answer;
 	int ret;
 
@@ -20,13 +24,13 @@ int dt_measure_step(struct drmtelem_device *dev)
 	ret = drmtelem_query(dev, &answer);
 	if (ret)
 		return ret;
-	ret = dt_meter_feed(&dev->meter, answer, period_ns, 0);
+	ret = dt_meter_feed(&dev->meter, answer, period_of(dev), 0);
 	return ret < 0 ? dt_fail_errno(dev->ctx, ret, "keep a sample") : ret;
 }
 
 int drmtelem_measure(struct drmtelem_device *dev, const struct drmtelem_sample **sample)
 {
-	uint64_t period_ns = dt_period(dev->value[DRMTELEM_DEVICE_PERIOD_NS]);
+	uint64_t period_ns = period_of(dev);
 	struct timespec period = { (time_t)(period_ns / NS_PER_S), (long)(period_ns % NS_PER_S) };
 	int ret;
 
@@ -40,6 +44,14 @@ int drmtelem_measure(struct drmtelem_device *dev, const struct drmtelem_sample *
 	dt_meter_release(&dev->meter);
 	*sample = &dev->ctx->requests.msg.sample;
 	return ret < 0 ? ret : 0;
+}
+
+/* A device that counts cycles has a clock in every window but a sleep. */
+static bool is_part_of_frame(const struct drmtelem_device *dev,
+			     const struct drmtelem_sample *sample)
+{
+	return dt_sample_is_short(sample, period_of(dev)) ||
+	       (dt_sample_is_still(sample) && sample->busy_cycles != DRMTELEM_UNKNOWN);
 }
 
 int drmtelem_query_load(struct drmtelem_device *dev, double *percent)
@@ -59,8 +71,10 @@ int drmtelem_query_load(struct drmtelem_device *dev, double *percent)
 	if (now->timestamp_ns > then->timestamp_ns) {
 		if (then->timestamp_ns)
 			dt_sample_span(now, then);
+		*percent = now->load_percent;
 		dt_sample_swap(then, now);
+	} else {
+		*percent = (is_part_of_frame(dev, now) ? then : now)->load_percent;
 	}
-	*percent = then->load_percent;
 	return 0;
 }

@@ -41,25 +41,39 @@ int source_query_all(struct source *src)
 	return 0;
 }
 
-int source_measure(struct source *src, bool (*wanted)(const struct device *dev))
+/* Take one step for each device. Returns 0 and sets @wait_ns, to NEVER if all are done, or -1. */
+static int measure_all(struct source *src, bool (*wanted)(const struct device *dev),
+		       uint64_t *wait_ns)
 {
-	uint64_t wait_ns = 0;
 	struct device *dev;
 
-	/* Measure all at once. If a step fails, drmtelem_measure() retries and reports it. */
-	while (wait_ns != NEVER) {
-		if (wait_ns)
-			sleep_ns(wait_ns);
-		wait_ns = NEVER;
-		for (size_t i = 0; (dev = source_device(src, i)); i++)
-			if (dev->present && (!wanted || wanted(dev)) &&
-			    !dt_measure_step(((struct link *)dev->link)->handle))
-				wait_ns = min_u64(wait_ns, device_period(dev));
+	*wait_ns = NEVER;
+	for (size_t i = 0; (dev = source_device(src, i)); i++) {
+		const struct link *link = dev->link;
+		bool takes_part = dev->present && (!wanted || wanted(dev));
+		int ret = takes_part ? dt_measure_step(link->handle) : 1;
+
+		if (ret < 0 && ret != -ENODEV)
+			return provider_fail(((struct live *)src)->ctx, ret);
+		if (!ret)
+			*wait_ns = min_u64(*wait_ns, device_period(dev));
 	}
-	for (size_t i = 0; (dev = source_device(src, i)); i++)
+	return 0;
+}
+
+int source_measure(struct source *src, bool (*wanted)(const struct device *dev))
+{
+	struct device *dev;
+	uint64_t wait_ns;
+	int err;
+
+	/* All are measured over the same time, after which drmtelem_measure() need not wait. */
+	while (!(err = measure_all(src, wanted, &wait_ns)) && wait_ns != NEVER)
+		sleep_ns(wait_ns);
+	for (size_t i = 0; !err && (dev = source_device(src, i)); i++)
 		if ((!wanted || wanted(dev)) && ask(src, dev, drmtelem_measure) < 0)
 			return -1;
-	return 0;
+	return err;
 }
 
 static uint64_t time_open(const struct source *src)
