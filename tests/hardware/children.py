@@ -98,7 +98,7 @@ class Monitor:
         # If both have a sample with the same timestamp, the subscriber's wins: its load
         # covers that window alone.
         lines = map(json.loads, self.asker.lines() + self.subscriber.lines())
-        return Figures(line for line in lines if line["type"] == "sample")
+        return Figures(line for line in lines if line["type"] == "sample" and line["window_ns"])
 
     def stop(self) -> None:
         self.asker.stop()
