@@ -88,7 +88,9 @@ restored() {
 	cp proc/11/fdinfo/3 proc/12/fdinfo/3
 	block 10
 	ln -s "$(command -v drmtelem)" proc/self/exe
-	start 80 30 "unshare --mount sh -c 'mount --bind proc /proc; exec drmtelem top --interval 100ms'"
+	# ASan warns about the made-up /proc, which must not spoil the screen.
+	start 80 30 "unshare --mount sh -c 'mount --bind proc /proc
+		exec drmtelem top --interval 100ms' 2>warnings"
 	see 'load 100.0%' '10 stuck .*blocked' '11 bash train.sh .* 0.0%' 'shared with 12 \(sleep\)'
 
 	sim_set a job_us=0

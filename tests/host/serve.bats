@@ -14,7 +14,8 @@ load cli
 }
 
 @test "serve refuses to start without descriptors for one connection" {
-	run -1 prlimit --nofile=7 drmtelem serve --listen 127.0.0.1:0
+	# The leak check needs descriptors too.
+	ASAN_OPTIONS=detect_leaks=0 run -1 prlimit --nofile=7 drmtelem serve --listen 127.0.0.1:0
 	[[ $output == *"raise 'ulimit -n'" ]]
 }
 
