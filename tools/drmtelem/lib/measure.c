@@ -46,14 +46,6 @@ int drmtelem_measure(struct drmtelem_device *dev, const struct drmtelem_sample *
 	return ret < 0 ? ret : 0;
 }
 
-/* A device that counts cycles has a clock in every window but a sleep. */
-static bool is_part_of_frame(const struct drmtelem_device *dev,
-			     const struct drmtelem_sample *sample)
-{
-	return dt_sample_is_short(sample, period_of(dev)) ||
-	       (dt_sample_is_still(sample) && sample->busy_cycles != DRMTELEM_UNKNOWN);
-}
-
 int drmtelem_query_load(struct drmtelem_device *dev, double *percent)
 {
 	struct drmtelem_sample *now = &dev->ctx->requests.msg.sample, *then = &dev->previous;
@@ -73,8 +65,11 @@ int drmtelem_query_load(struct drmtelem_device *dev, double *percent)
 			dt_sample_span(now, then);
 		*percent = now->load_percent;
 		dt_sample_swap(then, now);
+	} else if (dt_sample_is_short(now, period_of(dev)) || dt_sample_is_sleep(now)) {
+		/* The last window is only part of a frame. */
+		*percent = then->load_percent;
 	} else {
-		*percent = (is_part_of_frame(dev, now) ? then : now)->load_percent;
+		*percent = now->load_percent;
 	}
 	return 0;
 }

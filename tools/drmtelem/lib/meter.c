@@ -33,10 +33,11 @@ static bool may_be_gap(const struct drmtelem_sample *sample, uint64_t period_ns)
 static bool is_gap(const struct dt_meter *meter, const struct drmtelem_sample *sample,
 		   uint64_t period_ns)
 {
-	uint64_t asleep = dt_step(sample->suspended_ns, meter->suspended_ns);
+	const struct drmtelem_sample *earlier = meter->measuring ? &meter->base : &meter->reading;
+	uint64_t asleep = dt_step(sample->suspended_ns, earlier->suspended_ns);
 
 	return may_be_gap(sample, period_ns) &&
-	       (sample->suspended || sample->busy_cycles != DRMTELEM_UNKNOWN ||
+	       (dt_sample_is_sleep(sample) ||
 		(meter->fed && asleep != DRMTELEM_UNKNOWN && asleep >= sample->window_ns));
 }
 
@@ -97,7 +98,6 @@ int dt_meter_feed(struct dt_meter *meter, const struct drmtelem_sample *sample, 
 			drop_gap(&meter->base);
 		meter->measuring = true;
 	}
-	meter->suspended_ns = (meter->measuring ? &meter->base : &meter->reading)->suspended_ns;
 	return err ?: !meter->measuring;
 }
 

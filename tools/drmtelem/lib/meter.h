@@ -16,7 +16,6 @@
 struct dt_meter {
 	bool fed, measuring;
 	bool needs_base;	/* the first window was no place to measure from */
-	uint64_t suspended_ns;	/* the total in @base while measuring, and else in @reading */
 	struct drmtelem_sample base, reading;
 };
 

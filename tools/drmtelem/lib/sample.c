@@ -141,6 +141,13 @@ bool dt_sample_is_still(const struct drmtelem_sample *sample)
 	return sample->freq_hz == DRMTELEM_UNKNOWN && !(sample->load_percent > 0);
 }
 
+/* A device that counts cycles has a clock in every window but a sleep. */
+bool dt_sample_is_sleep(const struct drmtelem_sample *sample)
+{
+	return dt_sample_is_still(sample) &&
+	       (sample->suspended || sample->busy_cycles != DRMTELEM_UNKNOWN);
+}
+
 /* The kernel rounds cycles down at each reading, so only the first four digits are kept. */
 static uint64_t mean_clock(uint64_t cycles, uint64_t busy_ns)
 {

@@ -73,6 +73,9 @@ bool dt_sample_misses_load(const struct drmtelem_sample *sample);
 /* No clock and no work: the device slept through the window, or has no clock and was idle. */
 bool dt_sample_is_still(const struct drmtelem_sample *sample);
 
+/* Whether the window is a sleep, as far as that shows without an earlier sample. */
+bool dt_sample_is_sleep(const struct drmtelem_sample *sample);
+
 /*
  * Make @sample's window start where @earlier's ended, and work it out again from the
  * totals. Its load is unknown if there was unseen work between the two. If it had no

@@ -33,12 +33,10 @@ struct dt_part *parts_need(struct dt_parts *parts, const char *name, size_t limi
 	return part || parts->count >= limit ? part : parts_add(parts, name);
 }
 
-/* Without a time, go by the clock: a device that counts cycles has one whenever it is awake. */
 void sample_set_slept(struct drmtelem_sample *sample, uint64_t asleep_ns)
 {
 	if (asleep_ns == UNKNOWN || !sample->window_ns)
-		sample->slept = dt_sample_is_still(sample) &&
-				(sample->suspended || sample->busy_cycles != UNKNOWN);
+		sample->slept = dt_sample_is_sleep(sample);
 	else if (isnan(sample->load_percent))
 		sample->slept = asleep_ns >= sample->window_ns;
 	else
