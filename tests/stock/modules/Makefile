@@ -10,7 +10,7 @@ top := $(abspath ../../..)
 out := $(abspath $(O))
 sources := $(abspath Kbuild $(wildcard *.[ch])) $(top)/tests/modules/keep_9p.c $(top)/include \
 	$(addprefix $(top)/drivers/gpu/drm/telemetry_sim/sim_, \
-		client.c config.h configfs.c drv.c drv.h power.c)
+		client.c config.h configfs.c drv.c drv.h hwmon.c power.c)
 
 # Keep O from kbuild, which would take it for the kernel's own build directory.
 MAKEOVERRIDES := $(filter-out O=%,$(MAKEOVERRIDES))

@@ -4,6 +4,7 @@ drm_telemetry_sim-y := \
 	sim_client.o \
 	sim_configfs.o \
 	sim_drv.o \
+	sim_hwmon.o \
 	sim_power.o \
 	sim_schedule.o \
 	sim_telemetry.o \

@@ -29,6 +29,12 @@ enum sim_fault {
 	SIM_FAULT_LATE,
 };
 
+enum sim_hwmon {
+	SIM_HWMON_NONE,
+	SIM_HWMON_POWER,
+	SIM_HWMON_ENERGY,
+};
+
 /* The slot of an engine or a region is free if its name is empty. */
 struct sim_engine {
 	char name[SIM_NAME_SIZE];
@@ -50,6 +56,7 @@ struct sim_config {
 	enum sim_source source;
 	enum sim_fault fault;
 	enum drm_telemetry_busy_source busy_source;
+	enum sim_hwmon hwmon;
 	s64 accel;
 	s64 fdinfo;
 	s64 job_us;
@@ -62,6 +69,8 @@ struct sim_config {
 	s64 unseen;
 	s64 gauge;
 	s64 resets;
+	s64 temperature_mc;
+	s64 power_uw;
 	struct sim_engine engines[SIM_MAX_ENTRIES];
 	struct sim_region regions[SIM_MAX_ENTRIES];
 };

@@ -64,6 +64,12 @@ static const char *const busy_source_names[] = {
 	[DRM_TELEMETRY_BUSY_SOURCE_SAMPLED] = "sampled",
 };
 
+static const char *const hwmon_names[] = {
+	[SIM_HWMON_NONE] = "none",
+	[SIM_HWMON_POWER] = "power",
+	[SIM_HWMON_ENERGY] = "energy",
+};
+
 static struct device_item *to_device(struct config_item *item)
 {
 	return container_of(to_config_group(item), struct device_item, group);
@@ -287,6 +293,7 @@ static const struct config_item_type entries_type = {
 CHOICE_ATTR(WHILE_DISABLED, source);
 CHOICE_ATTR(ANY_TIME, fault);
 CHOICE_ATTR(ANY_TIME, busy_source);
+CHOICE_ATTR(WHILE_DISABLED, hwmon);
 NUMBER_ATTR(device, WHILE_DISABLED, 0, IS_ENABLED(CONFIG_DRM_ACCEL), accel);
 NUMBER_ATTR(device, ANY_TIME, 0, 1, fdinfo);
 NUMBER_ATTR(device, ANY_TIME, 0, MAX_TIME_US, job_us);
@@ -299,6 +306,8 @@ NUMBER_ATTR(device, ANY_TIME, 0, 1, lumpy);
 NUMBER_ATTR(device, ANY_TIME, 0, 1, unseen);
 NUMBER_ATTR(device, ANY_TIME, -1, 100, gauge);
 NUMBER_ATTR(device, ANY_TIME, -1, S64_MAX, resets);
+NUMBER_ATTR(device, ANY_TIME, INT_MIN, INT_MAX, temperature_mc);
+NUMBER_ATTR(device, ANY_TIME, 0, INT_MAX, power_uw);
 
 static ssize_t device_driver_name_show(struct config_item *item, char *page)
 {
@@ -383,14 +392,17 @@ static struct configfs_attribute *device_attrs[] = {
 	&device_attr_fault,
 	&device_attr_fdinfo,
 	&device_attr_gauge,
+	&device_attr_hwmon,
 	&device_attr_jitter_ns,
 	&device_attr_job_cycles,
 	&device_attr_job_us,
 	&device_attr_lumpy,
 	&device_attr_period_us,
+	&device_attr_power_uw,
 	&device_attr_resets,
 	&device_attr_skew_ns,
 	&device_attr_source,
+	&device_attr_temperature_mc,
 	&device_attr_unseen,
 	NULL
 };

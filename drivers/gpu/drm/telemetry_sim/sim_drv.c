@@ -22,6 +22,8 @@ void sim_reconfigure(struct platform_device *pdev, const struct sim_config *conf
 	unsigned int i;
 
 	spin_lock(&sim->lock);
+	sim_hwmon_count_energy(sim);
+
 	sim->config.fault = config->fault;
 	sim->config.busy_source = config->busy_source;
 	sim->config.fdinfo = config->fdinfo;
@@ -35,6 +37,8 @@ void sim_reconfigure(struct platform_device *pdev, const struct sim_config *conf
 	sim->config.unseen = config->unseen;
 	sim->config.gauge = config->gauge;
 	sim->config.resets = config->resets;
+	sim->config.temperature_mc = config->temperature_mc;
+	sim->config.power_uw = config->power_uw;
 
 	/*
 	 * configfs cannot refuse an rmdir, so an engine or region can vanish from
@@ -120,7 +124,7 @@ static int sim_probe(struct platform_device *pdev)
 	platform_set_drvdata(pdev, sim);
 
 	ret = sim_work_init(sim) ?: sim_clock_init(sim) ?: sim_power_init(sim) ?:
-	      sim_work_start(sim);
+	      sim_work_start(sim) ?: sim_hwmon_init(sim);
 	if (ret)
 		return ret;
 

@@ -35,6 +35,10 @@ struct sim_device {
 	u64 governor_ns;
 	u64 governor_busy_ns;
 
+	/* The energy that the device had used by the time @energy_ns */
+	u64 energy_uj;
+	u64 energy_ns;
+
 	/*
 	 * For each queue, @share_ns is the busy time of a client that has been open
 	 * from the start, and @shared_busy_ns is the busy time already divided
@@ -76,6 +80,10 @@ extern const struct file_operations sim_fops;
 extern const struct attribute_group *sim_groups[];
 
 void sim_client_close(struct drm_device *drm, struct drm_file *file);
+
+/* sim_hwmon.c */
+int sim_hwmon_init(struct sim_device *sim);
+void sim_hwmon_count_energy(struct sim_device *sim);
 
 /* sim_power.c */
 extern const struct dev_pm_ops sim_pm_ops;
