@@ -88,8 +88,9 @@ static bool replay(const void *text, size_t len, struct output *out, bool deep)
 			check_sample(event.sample);
 			check_row(sample_fields, NULL, row_of_sample(event.device, event.sample));
 		}
+		assert(event.start_ns <= event.end_ns);
 		had_loss |= event.type == EVENT_LOST;
-		if (summary_take(summary_of(event.device), &event))
+		if (!event.context && summary_take(summary_of(event.device), &event))
 			break;
 	}
 	assert(status != SOURCE_ERROR || strstr(failure(), "/proc/self/fd/") == failure());

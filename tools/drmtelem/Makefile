@@ -69,7 +69,7 @@ $(O)/bin/drmtelem: $(BUILT_IN) $(COMMON)
 	$(call link)
 
 $(O)/lib/libdrmtelem.a: $(call objects,lib)
-$(OBJ)/libcommon.a: $(call objects,base model procs format) $(OBJ)/cmd/option.o
+$(OBJ)/libcommon.a: $(call objects,base model procs sensors format) $(OBJ)/cmd/option.o
 $(COMMON):
 	$(call say,AR)
 	$(Q)rm -f $@ && $(AR) rcs $@ $^

@@ -48,6 +48,12 @@ static int get_option(int argc, char **argv, const char *shorts, const struct op
 	}
 }
 
+static void take_bound(struct bound *bound, const char *name)
+{
+	if (bound_parse(bound, optarg))
+		die_usage("bad value '%s' for %s; %s", optarg, name, failure());
+}
+
 int option_next(int argc, char **argv, const char *shorts, const struct option *longs,
 		const char *help)
 {
@@ -65,6 +71,10 @@ int option_next(int argc, char **argv, const char *shorts, const struct option *
 			style->fields = optarg;
 		} else if (opt == OPT_NO_HEADER) {
 			style->no_header = true;
+		} else if (opt == OPT_FROM) {
+			take_bound(&options.range.from, "--from");
+		} else if (opt == OPT_TO) {
+			take_bound(&options.range.to, "--to");
 		} else if (opt == 'J' || opt == OPT_CSV) {
 			if (style->format != FORMAT_TABLE && style->format != format)
 				die_usage("choose one of --json and --csv");

@@ -6,12 +6,15 @@
 #include <getopt.h>
 
 #include "format/output.h"
+#include "model/range.h"
 #include "model/source.h"
 
 enum {
 	OPT_CSV = 0x100,
 	OPT_FIELDS,
 	OPT_NO_HEADER,
+	OPT_FROM,
+	OPT_TO,
 	OPT_OWN,		/* the values of a command's own long options start here */
 };
 
@@ -33,10 +36,17 @@ enum {
 	"      --fields LIST     print only these comma-separated JSON paths, unrounded\n" \
 	"      --no-header       omit the line of column names\n"
 
+#define OPTION_FROM	{ "from", required_argument, NULL, OPT_FROM }
+#define OPTION_TO	{ "to", required_argument, NULL, OPT_TO }
+#define HELP_RANGE \
+	"      --from WHEN       start at a time in the recording, such as 1.5s, or at a mark\n" \
+	"      --to WHEN         end at such a time or mark\n"
+
 /* The values of the shared options. */
 extern struct options {
 	struct selector selector;
 	struct output_style style;
+	struct range range;
 } options;
 
 /*

@@ -5,30 +5,37 @@
 #include "format/event.h"
 #include "format/jsonline.h"
 
-static const struct field event_fields[] = {
-	NAME_FIELDS,
-	FIELD("time", IN_BODY, event, time_ns, UNIT_TIME),
-	FIELD("count", IN_BODY, event, count, UNIT_COUNT),	/* only of EVENT_LOST */
-	{}
-};
+struct row row_of_event(const struct event *event)
+{
+	struct row row = { event_type_name(event->type), event->device, .body = event };
+
+	if (event->sample)
+		return row_of_sample(event->device, event->sample);
+	if (event->context) {
+		row.body = event->context;
+		row.parts[IN_CPU] = event->context->cpus;
+		row.parts[IN_ENGINE] = event->context->engines;
+		row.parts[IN_REGION] = event->context->regions;
+	}
+	return row;
+}
 
 void output_event(struct output *out, const struct event *event)
 {
 	const struct device *dev = event->device;
-	const struct row row = { event_type_name(event->type), dev, .body = event };
+	const struct row row = row_of_event(event);
 	struct paths paths = {};
 
 	if (event->type == EVENT_SAMPLE) {
-		output_row(out, row_of_sample(dev, event->sample));
+		output_row(out, row);
 	} else if (out->style.format == FORMAT_JSON) {
-		paths_parse(&paths, event_fields, NULL, 0);
-		paths.count -= event->type != EVENT_LOST;
+		paths_parse(&paths, event_fields(event->type), NULL, 0);
 		jsonline_row(&out->text, &paths, &row);
 		free(paths.at);
 	} else if (event->type == EVENT_LOST) {
 		warning("%s: lost %ju windows; read faster, or use --interval", dev->name,
 			(uintmax_t)event->count);
-	} else {
+	} else if (!event->context) {
 		warning("%s: %s (%s, %s)", dev->name, row.type, dev->driver ?: "-",
 			dev->bus_id ?: "-");
 	}

@@ -6,7 +6,13 @@
 #include "format/output.h"
 #include "model/source.h"
 
-/* A sample becomes a row. Any other event becomes a line of JSON, or else a warning. */
+/* Its fields are those of event_fields(). */
+struct row row_of_event(const struct event *event);
+
+/*
+ * A sample becomes a row. With JSON, any other event becomes a line too. In the other formats,
+ * a context is left out and the rest become warnings.
+ */
 void output_event(struct output *out, const struct event *event);
 
 /*

@@ -39,7 +39,9 @@ static void add_series(struct buf *out, const struct row *row, const struct path
 		add_label(out, field->name, value.text);
 	}
 	buf_puts(out, "} ");
-	buf_fixed(out, value.number, value.unit == UNIT_NS ? NS_DECIMALS : 0);
+	buf_puts(out, value.sign < 0 ? "-" : "");
+	buf_fixed(out, value.number,
+		  value.unit == UNIT_NS ? NS_DECIMALS : unit_decimals(value.unit));
 	buf_putc(out, '\n');
 }
 

@@ -51,18 +51,24 @@ double row_real(const struct row *row, const struct path *path)
 	return real_in(path->side == SIDE_SECOND ? row->second : row, path);
 }
 
+unsigned int unit_decimals(enum unit unit)
+{
+	return unit == UNIT_WATTS ? 3 : unit == UNIT_PERCENT || unit == UNIT_CELSIUS;
+}
+
 struct value row_value(const struct row *row, const struct path *path)
 {
 	struct value value = { .unit = path->field->unit, .number = UNKNOWN };
 	const void *at;
 
 	if (value.unit >= UNIT_PERCENT || path->side == SIDE_DIFFERENCE) {
+		static const double scales[] = { 1, 10, 100, 1000 };
 		double real = row_real(row, path);
-		double size = fabs(real) * (value.unit == UNIT_PERCENT ? 10 : 1) + 0.5;
+		double size = fabs(real) * scales[unit_decimals(value.unit)] + 0.5;
 
 		if (!isnan(real))
 			value.number = size < 0x1p64 ? (uint64_t)size : UNKNOWN - 1;
-		if (path->side == SIDE_DIFFERENCE && size >= 1)
+		if ((path->side == SIDE_DIFFERENCE || real < 0) && size >= 1)
 			value.sign = real < 0 ? -1 : 1;
 		return value;
 	}
@@ -103,7 +109,7 @@ void value_print(struct buf *buf, struct value value, enum format format)
 	} else {
 		if (value.sign < 0)
 			buf_putc(buf, '-');
-		buf_fixed(buf, value.number, value.unit == UNIT_PERCENT);
+		buf_fixed(buf, value.number, unit_decimals(value.unit));
 	}
 }
 
@@ -131,6 +137,10 @@ void value_print_rounded(struct buf *buf, struct value value)
 		print_local_time(buf, number);
 	else if (value.unit == UNIT_PERCENT)
 		text_percent(buf, (double)number / 10);
+	else if (value.unit == UNIT_CELSIUS)
+		buf_printf(buf, "%.0fC", (double)number / 10);
+	else if (value.unit == UNIT_WATTS)
+		buf_printf(buf, "%.1fW", (double)number / 1000);
 	else if (value.unit == UNIT_NS)
 		text_duration(buf, number);
 	else if (value.unit == UNIT_HZ || value.unit == UNIT_MEAN_HZ)

@@ -46,9 +46,12 @@ struct path {
 struct value {
 	enum unit unit;
 	const char *text;	/* of UNIT_TEXT and UNIT_BUSY_SOURCE */
-	uint64_t number;	/* UNKNOWN if absent, for text too; a percentage is in tenths */
-	int sign;		/* of a difference: 1 or -1. Otherwise, or if there is none, 0 */
+	uint64_t number;	/* UNKNOWN if absent, for text too; see unit_decimals() */
+	int sign;		/* -1 if it is negative, 1 for a positive difference, or else 0 */
 };
+
+/* A value's @number is in tenths if this is 1, in hundredths if it is 2, and so on. */
+unsigned int unit_decimals(enum unit unit);
 
 struct row row_of_sample(const struct device *dev, const struct drmtelem_sample *sample);
 

@@ -28,7 +28,13 @@ struct dt_part *dt_parts_add(struct dt_parts *parts, const char *name)
 		return NULL;
 	part = &parts->at[parts->count++];
 	*part = (struct dt_part){
-		"", NAN, 1, DRMTELEM_UNKNOWN, DRMTELEM_UNKNOWN, DRMTELEM_UNKNOWN, DRMTELEM_UNKNOWN
+		.load_percent = NAN,
+		.capacity = 1,
+		.window_busy_ns = DRMTELEM_UNKNOWN,
+		.busy_ns = DRMTELEM_UNKNOWN,
+		.used_bytes = DRMTELEM_UNKNOWN,
+		.total_bytes = DRMTELEM_UNKNOWN,
+		.freq_hz = DRMTELEM_UNKNOWN,
 	};
 	memcpy(part->name, name, strnlen(name, DT_NAME_SIZE - 1));
 	return part;

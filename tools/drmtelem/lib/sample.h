@@ -13,12 +13,13 @@
 
 #define DT_NAME_SIZE 32
 
-/* An engine or a memory region. */
+/* An engine or a memory region. The programs use it for a CPU too. */
 struct dt_part {
 	char name[DT_NAME_SIZE];
 	double load_percent;
 	uint64_t capacity, window_busy_ns, busy_ns;	/* of an engine */
 	uint64_t used_bytes, total_bytes;		/* of a region */
+	uint64_t freq_hz;				/* of a CPU */
 };
 
 /* Starts zeroed. It never shrinks, so a sample that is reused soon stops allocating. */

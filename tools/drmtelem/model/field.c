@@ -8,6 +8,7 @@ const char *const group_names[HOLDERS] = {
 	[IN_FREQUENCY] = "frequencies",
 	[IN_ENGINE] = "engines",
 	[IN_REGION] = "regions",
+	[IN_CPU] = "cpus",
 };
 
 /* These names never change. A new field goes at the very end, so that no CSV column moves. */
@@ -61,5 +62,11 @@ const struct field sample_fields[] = {
 		      "Time with work that the busy times leave out.")),
 	SAMPLE(resets, UNIT_COUNT,
 	       METRIC(12, "drm_resets_total", "Times that the device has been reset.")),
+	DEVICE_FIELD(temperature_celsius, UNIT_CELSIUS,
+		     METRIC(15, "drm_temperature_celsius",
+			    "Temperature of the device; absent while unknown.")),
+	DEVICE_FIELD(power_watts, UNIT_WATTS,
+		     METRIC(16, "drm_power_watts",
+			    "Power that the device draws; absent while unknown.")),
 	{}
 };

@@ -20,6 +20,8 @@ enum unit {
 
 	UNIT_PERCENT,		/* these are double, and NaN if absent */
 	UNIT_MEAN_HZ,
+	UNIT_CELSIUS,
+	UNIT_WATTS,
 };
 
 /* The struct that holds a field's value. */
@@ -31,6 +33,7 @@ enum holder {
 	IN_FREQUENCY,		/* each of these groups has a struct dt_part for each name */
 	IN_ENGINE,
 	IN_REGION,
+	IN_CPU,
 	HOLDERS
 };
 

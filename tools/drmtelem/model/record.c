@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: MIT
+#include <math.h>
+#include <stdlib.h>
 #include <time.h>
 
 #include "base/error.h"
@@ -6,8 +8,9 @@
 #include "model/field.h"
 #include "model/record.h"
 
-#define PARTS_LIMIT	256	/* engines of one device, and also its regions */
-#define NAME_LIMIT	1024	/* bytes in "device", "bus_id" or "driver" */
+#define PARTS_LIMIT	256	/* in each group of a line: engines, regions or CPUs */
+#define NAME_LIMIT	1024	/* bytes in a value that is text */
+#define REAL_LIMIT	1e6	/* of a temperature or a power */
 
 /* Returns NULL if the key is absent or its value is null. */
 static struct json_object *member(struct json_object *object, const char *key)
@@ -61,15 +64,45 @@ static int read_name(struct record *record, struct json_object *line, const char
 	return 0;
 }
 
-/* Fill in the struct at @base with each number that sample_fields lists for @holder. */
-static int read_numbers(struct json_object *object, enum holder holder, void *base)
+static int read_real(struct json_object *object, const struct field *field, double *real)
 {
-	for (const struct field *field = sample_fields; field->name; field++)
-		if (field->holder == holder && field->unit >= UNIT_COUNT &&
-		    field->unit < UNIT_PERCENT &&
-		    read_number(object, field->name, (uint64_t *)((char *)base + field->offset)))
-			return -1;
-	return 0;
+	struct json_object *value = member(object, field->name);
+	double most = field->unit == UNIT_PERCENT ? 100 : REAL_LIMIT;
+	double least = field->unit == UNIT_CELSIUS ? -most : 0;
+
+	*real = NAN;
+	if (!value)
+		return 0;
+	if (json_object_is_type(value, json_type_int) ||
+	    json_object_is_type(value, json_type_double))
+		*real = json_object_get_double(value);
+	if (*real >= least && *real <= most)
+		return 0;
+	return fail("\"%s\" is %.40s, not a number from %.0f to %.0f", field->name,
+		    json_object_to_json_string(value), least, most);
+}
+
+/* Fill in the struct at @base with each number and text that the line's type has in @holder. */
+static int read_fields(struct record *record, struct json_object *object, enum holder holder,
+		       void *base)
+{
+	int err = 0;
+
+	for (const struct field *field = event_fields(record->type); field->name && !err; field++) {
+		void *at = (char *)base + field->offset;
+
+		/* A sample's loads are worked out again from its busy times. */
+		if (field->holder != holder ||
+		    (field->unit == UNIT_PERCENT && record->type == EVENT_SAMPLE))
+			continue;
+		if (field->unit == UNIT_TEXT)
+			err = read_name(record, object, field->name, at);
+		else if (field->unit >= UNIT_PERCENT)
+			err = read_real(object, field, at);
+		else if (field->unit >= UNIT_COUNT)
+			err = read_number(object, field->name, at);
+	}
+	return err;
 }
 
 static int read_parts(struct record *record, struct json_object *line, enum holder holder,
@@ -94,7 +127,7 @@ static int read_parts(struct record *record, struct json_object *line, enum hold
 				    part.key, name, DT_NAME_SIZE - 1);
 		if (!json_object_is_type(part.val, json_type_object))
 			return fail("\"%s\" in \"%s\" is not a JSON object", part.key, name);
-		if (read_numbers(part.val, holder, parts_add(parts, part.key)))
+		if (read_fields(record, part.val, holder, parts_add(parts, part.key)))
 			return -1;
 	}
 	return 0;
@@ -141,8 +174,7 @@ static int read_sample(struct record *record, struct json_object *line)
 	struct drmtelem_sample *sample = &record->sample;
 	struct json_object *busy_source, *suspended;
 
-	if (read_numbers(line, IN_DEVICE, &record->device) ||
-	    read_numbers(line, IN_BODY, sample) ||
+	if (read_fields(record, line, IN_BODY, sample) ||
 	    read_typed(line, "busy_source", json_type_string, &busy_source) ||
 	    read_typed(line, "suspended", json_type_boolean, &suspended) ||
 	    read_parts(record, line, IN_ENGINE, &sample->engines) ||
@@ -158,38 +190,79 @@ static int read_sample(struct record *record, struct json_object *line)
 	return 1;
 }
 
+static int read_context(struct record *record, struct json_object *line)
+{
+	struct context *context = &record->context;
+
+	*context = (struct context){
+		.time_ns = record->time_ns,
+		.load_percent = NAN,
+		.busiest_load_percent = NAN,
+		.busiest_freq_hz = UNKNOWN,
+		.pid = UNKNOWN,
+		.cpus = context->cpus,
+		.engines = context->engines,
+		.regions = context->regions,
+	};
+	if (read_fields(record, line, IN_BODY, context) ||
+	    read_parts(record, line, IN_CPU, &context->cpus) ||
+	    read_parts(record, line, IN_ENGINE, &context->engines) ||
+	    read_parts(record, line, IN_REGION, &context->regions))
+		return -1;
+	/* "clients --json" prints such lines. They have no place in time, but are not damage. */
+	if (context->timestamp_ns == UNKNOWN && record->type == EVENT_CLIENT)
+		return 0;
+	if (context->timestamp_ns == UNKNOWN || context->window_ns == UNKNOWN)
+		return fail("the line has no \"%s\"",
+			    context->window_ns == UNKNOWN ? "window_ns" : "timestamp_ns");
+	if (record->type == EVENT_MARK && !context->name)
+		return fail("the mark has no \"name\"");
+	if (record->type == EVENT_CLIENT && context->pid == UNKNOWN)
+		return fail("the client has no \"pid\"");
+	return 1;
+}
+
 int record_read(struct record *record, struct json_object *line)
 {
-	struct device *dev = &record->device;
 	struct json_object *type;
 
 	if (read_typed(line, "type", json_type_string, &type))
 		return -1;
 	if (!type)
 		return fail("the line has no \"type\"");
-	for (record->type = EVENT_SAMPLE; record->type <= EVENT_LOST; record->type++)
+	for (record->type = EVENT_SAMPLE; record->type < EVENT_TYPES; record->type++)
 		if (!strcmp(json_object_get_string(type), event_type_name(record->type)))
 			break;
 	/* A later release may add types, but one with a sample's keys is more likely damage. */
 	if (record->type > EVENT_LOST && member(line, "seq") && member(line, "window_ns"))
 		return fail("it has the keys of a sample, but its \"type\" is not \"sample\"");
-	if (record->type > EVENT_LOST)
+	if (record->type == EVENT_TYPES)
 		return 0;
 
-	if (read_name(record, line, "device", &dev->name) ||
-	    read_name(record, line, "bus_id", &dev->bus_id) ||
-	    read_name(record, line, "driver", &dev->driver))
+	if (read_fields(record, line, IN_DEVICE, &record->device))
 		return -1;
-	if (!dev->name)
+	if (record->type == EVENT_CPU || record->type == EVENT_MARK)
+		record->device.name = NULL;
+	else if (!record->device.name)
 		return fail("the line has no \"device\"");
 	record->time_ns = read_time(record, json_object_get_string(member(line, "time")));
 
 	record->count = 0;
 	if (record->type == EVENT_SAMPLE)
 		return read_sample(record, line);
+	if (record->type >= EVENT_CPU)
+		return read_context(record, line);
 	if (record->type != EVENT_LOST)
 		return 1;
 	if (read_number(line, "count", &record->count))
 		return -1;
 	return record->count == UNKNOWN ? fail("the line has no \"count\"") : 1;
+}
+
+void record_release(struct record *record)
+{
+	dt_sample_release(&record->sample);
+	free(record->context.cpus.at);
+	free(record->context.engines.at);
+	free(record->context.regions.at);
 }

@@ -7,11 +7,12 @@
 
 #include "model/source.h"
 
-/* Zero it before the first use, and call dt_sample_release(&record->sample) after the last. */
+/* Zero it before the first use, and call record_release() after the last. */
 struct record {
 	enum event_type type;
-	struct device device;		/* its strings belong to the JSON object */
+	struct device device;		/* its name is NULL if the line has no device */
 	struct drmtelem_sample sample;
+	struct context context;		/* its strings and the device's belong to the JSON object */
 	uint64_t count, time_ns;
 	bool past_limit;		/* record_read() failed on a limit, not on damage */
 
@@ -21,5 +22,6 @@ struct record {
 
 /* Returns 1, 0 for a type of line that holds no known event, or fail(). */
 int record_read(struct record *record, struct json_object *line);
+void record_release(struct record *record);
 
 #endif

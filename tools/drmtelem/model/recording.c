@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* The source that reads the output of "watch --json", and skips any other text in it. */
+/* The source that reads a recording, and skips any other text in it. */
 #include <search.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -10,6 +11,7 @@
 #include "base/units.h"
 #include "model/record.h"
 #include "model/source.h"
+#include "model/timeline.h"
 
 #define DEPTH_LIMIT	32
 #define DEVICE_LIMIT	1024
@@ -17,15 +19,24 @@
 #define QUOTE_LIMIT	60
 #define BLANKS		" \t\r"
 #define BOM		"\xef\xbb\xbf"
-#define EXPECTED	"a recording is the output of 'drmtelem watch --json' without --fields: " \
+#define EXPECTED	"a recording is the output of 'drmtelem record', or of " \
+			"'drmtelem watch --json' without --fields: " \
 			"uncompressed UTF-8, with lines like {\"type\":\"sample\",...}"
+
+/* A device's @link. */
+struct recorded {
+	bool selected;
+	struct sequence samples;
+};
 
 struct recording {
 	struct source source;
 	struct lines lines;
 	const char *rest;		/* the part of the line that is still to be parsed */
 	struct json_tokener *tokener;
+	struct json_object *object;	/* the last, which holds the event's strings */
 	struct record record;
+	struct timeline timeline;
 	void *devices;			/* a tree, for tsearch() */
 	bool any_sample, any_match;	/* of any device; of one that -d selects */
 	size_t stray_bytes;		/* read since the last valid object */
@@ -59,7 +70,7 @@ static void take_minor(uint64_t *minor, const char *name, const char *prefix)
 		*minor = UNKNOWN;
 }
 
-/* Find or add the device. Its @link is set if -d selects it. Returns NULL after fail(). */
+/* Find or add the device. Returns NULL after fail(). */
 static struct device *find_device(struct recording *rec, const struct device *key)
 {
 	struct device **found = tfind(key, &rec->devices, device_compare);
@@ -75,11 +86,12 @@ static struct device *find_device(struct recording *rec, const struct device *ke
 		device_rename(dev, key->name);
 	} else {
 		dev = source_add_device(&rec->source, key->name, key->bus_id, key->driver);
+		dev->link = xzalloc(sizeof(struct recorded));
 		must(tsearch(dev, &rec->devices, device_compare));
 	}
 	take_minor(&dev->primary_minor, dev->name, "card");
 	take_minor(&dev->accel_minor, dev->name, "accel");
-	dev->link = source_select(&rec->source, dev) ? rec : NULL;
+	((struct recorded *)dev->link)->selected = source_select(&rec->source, dev);
 	return dev;
 }
 
@@ -87,25 +99,38 @@ static struct device *find_device(struct recording *rec, const struct device *ke
 static int make_event(struct recording *rec, struct event *event)
 {
 	struct record *record = &rec->record;
-	struct device *dev = find_device(rec, &record->device);
+	struct recorded *recorded;
+	struct device *dev;
 
-	if (!dev)
-		return -1;
-	dev->present = record->type != EVENT_REMOVED;
 	*event = (struct event){
 		.type = record->type,
-		.device = dev,
+		.sample = record->type == EVENT_SAMPLE ? &record->sample : NULL,
+		.context = record->type >= EVENT_CPU ? &record->context : NULL,
 		.count = record->count,
 		.time_ns = record->time_ns,
 	};
-	if (record->type == EVENT_SAMPLE) {
+	if (!record->device.name) {
+		timeline_place(&rec->timeline, NULL, event);
+		return 1;
+	}
+
+	dev = find_device(rec, &record->device);
+	if (!dev)
+		return -1;
+	recorded = dev->link;
+	event->device = dev;
+	timeline_place(&rec->timeline, &recorded->samples, event);
+	if (!event->context)
+		dev->present = record->type != EVENT_REMOVED;
+	if (event->sample) {
 		dev->period_ns = record->device.period_ns;
 		dev->freq_max_hz = record->device.freq_max_hz;
-		event->sample = &record->sample;
+		dev->temperature_celsius = record->device.temperature_celsius;
+		dev->power_watts = record->device.power_watts;
 		rec->any_sample = true;
-		rec->any_match |= !!dev->link;
+		rec->any_match |= recorded->selected;
 	}
-	return dev->link ? 1 : 0;
+	return recorded->selected;
 }
 
 /* json-c reads on past an object and takes a '/' for a comment, so retry without that text. */
@@ -150,7 +175,8 @@ static int parse_next(struct recording *rec, struct event *event)
 	} else if (!rec->record.past_limit) {
 		ret = skip(rec, len, failure());
 	}
-	json_object_put(object);
+	json_object_put(rec->object);
+	rec->object = object;
 	return ret;
 }
 
@@ -248,9 +274,12 @@ static void recording_release(struct source *src)
 {
 	struct recording *rec = (struct recording *)src;
 
+	for (size_t i = 0; i < src->all.count; i++)
+		free(src->all.at[i]->link);
 	tdestroy(rec->devices, keep);
 	json_tokener_free(rec->tokener);
-	dt_sample_release(&rec->record.sample);
+	json_object_put(rec->object);
+	record_release(&rec->record);
 	lines_close(&rec->lines);
 }
 

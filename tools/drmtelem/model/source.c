@@ -1,20 +1,9 @@
 // SPDX-License-Identifier: MIT
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "model/source.h"
-
-const char *event_type_name(enum event_type type)
-{
-	static const char *const names[] = {
-		[EVENT_SAMPLE] = "sample",
-		[EVENT_ADDED] = "added",
-		[EVENT_REMOVED] = "removed",
-		[EVENT_LOST] = "lost",
-	};
-
-	return names[type];
-}
 
 static void append(struct device_list *list, struct device *dev)
 {
@@ -37,6 +26,8 @@ struct device *source_add_device(struct source *src, const char *name, const cha
 		.period_ns = UNKNOWN,
 		.freq_min_hz = UNKNOWN,
 		.freq_max_hz = UNKNOWN,
+		.temperature_celsius = NAN,
+		.power_watts = NAN,
 	};
 	append(&src->all, dev);
 	return dev;
@@ -109,6 +100,8 @@ void source_close(struct source *src, void (*free_priv)(void *priv))
 		free(dev->name);
 		free(dev->bus_id);
 		free(dev->driver);
+		free(dev->model);
+		free(dev->sensors);
 		free(dev);
 	}
 	free(src->all.at);

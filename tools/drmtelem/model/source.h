@@ -9,26 +9,9 @@
 #ifndef SOURCE_H
 #define SOURCE_H
 
+#include "model/event.h"
 #include "model/selector.h"
 #include "model/unlisted.h"
-
-enum event_type {
-	EVENT_SAMPLE,
-	EVENT_ADDED,
-	EVENT_REMOVED,
-	EVENT_LOST,
-};
-
-struct event {
-	enum event_type type;
-	struct device *device;
-	const struct drmtelem_sample *sample;	/* EVENT_SAMPLE; until the next source_next() */
-	uint64_t count;			/* EVENT_LOST: windows missed before the next sample */
-	uint64_t time_ns;		/* on the wall clock, or UNKNOWN */
-};
-
-/* The "type" of a line of JSON. */
-const char *event_type_name(enum event_type type);
 
 enum source_status {
 	SOURCE_ERROR = -1,

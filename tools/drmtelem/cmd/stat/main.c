@@ -100,7 +100,7 @@ static struct source *read_recording(const char *path, int *exit_status)
 	if (!strcmp(path, "-"))
 		stop_on_interrupt();
 	while ((status = source_next(src, NEVER, &event)) == SOURCE_EVENT) {
-		if (summary_take(summary_of(event.device), &event)) {
+		if (!event.context && summary_take(summary_of(event.device), &event)) {
 			source_blame_line(src);
 			die_failed();
 		}
