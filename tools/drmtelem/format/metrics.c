@@ -6,8 +6,6 @@
 #include "format/row.h"
 #include "model/source.h"
 
-#define NS_DECIMALS 9
-
 /* This comes first. The other metrics are in sample_fields[]. */
 static const struct field device_info = {
 	.metric = "drm_device_info",
@@ -45,14 +43,19 @@ static void add_series(struct buf *out, const struct row *row, const struct path
 	buf_putc(out, '\n');
 }
 
+void metrics_head(struct buf *out, const char *metric, const char *help)
+{
+	buf_printf(out, "# HELP %s %s\n# TYPE %s %s\n", metric, help, metric,
+		   strcmp(strrchr(metric, '_'), "_total") != 0 ? "gauge" : "counter");
+}
+
 static void add_metric(struct buf *out, const struct field *field, const struct source *src)
 {
 	size_t before = out->len, after_head;
 	struct path path = { .field = field };
 	const struct device *dev;
 
-	buf_printf(out, "# HELP %s %s\n# TYPE %s %s\n", field->metric, field->label, field->metric,
-		   strcmp(strrchr(field->metric, '_'), "_total") != 0 ? "gauge" : "counter");
+	metrics_head(out, field->metric, field->label);
 	after_head = out->len;
 	for (size_t d = 0; (dev = source_device(src, d)); d++) {
 		struct row row = row_of_sample(dev, &dev->answer);
@@ -69,6 +72,22 @@ static void add_metric(struct buf *out, const struct field *field, const struct 
 		out->len = before;
 }
 
+/* Two devices may share a parent, but one repeated series spoils a whole scrape. */
+void metrics_bus_id(struct buf *out, const struct source *src, const struct device *dev)
+{
+	const char *id = dev->bus_id ?: dev->name;
+	const struct device *other;
+
+	buf_puts(out, id);
+	for (size_t i = 0; (other = source_device(src, i)); i++) {
+		if (other->present && !strcmp(other->bus_id ?: other->name, id) &&
+		    strverscmp(other->name, dev->name) < 0) {
+			buf_printf(out, "/%s", dev->name);
+			break;
+		}
+	}
+}
+
 /* Put the value of its bus_id label in each device's @priv. */
 static void name_devices(const struct source *src)
 {
@@ -77,11 +96,7 @@ static void name_devices(const struct source *src)
 	for (size_t d = 0; (dev = source_device(src, d)); d++) {
 		struct buf id = {};
 
-		buf_puts(&id, dev->bus_id ?: dev->name);
-		/* Two devices may share a parent, but one repeated series spoils a whole scrape. */
-		for (size_t i = 0; i < d; i++)
-			if (!strcmp(source_device(src, i)->priv, buf_str(&id)))
-				buf_printf(&id, "/%s", dev->name);
+		metrics_bus_id(&id, src, dev);
 		dev->priv = (char *)buf_str(&id);
 	}
 }

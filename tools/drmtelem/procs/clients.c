@@ -124,6 +124,7 @@ static void add_usage(struct client *client, const struct open_file *file,
 	if (!client->engines.count)
 		client->window_ns = file->window_ns;
 	add_parts(&client->engines, engines);
+	add_parts(&client->gains, engines);
 	add_parts(&client->regions, &file->info.regions);
 
 	/* Part of the work is a lower bound, but it cannot show that the process is idle. */
@@ -206,6 +207,7 @@ void clients_free(struct clients *clients)
 		free(clients->at[i].sharers);
 		free(clients->at[i].unknown.at);
 		free(clients->at[i].engines.at);
+		free(clients->at[i].gains.at);
 		free(clients->at[i].regions.at);
 	}
 	for (size_t i = 0; i < clients->n_files; i++) {

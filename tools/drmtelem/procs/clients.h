@@ -15,6 +15,7 @@ struct client {
 	uint64_t time_ns, window_ns;
 	double load_percent;		/* the busiest engine's */
 	struct dt_parts engines, regions;
+	struct dt_parts gains;		/* as @engines, but window_busy_ns may exceed the window */
 	struct dt_parts unknown;	/* names the engines that have no load in some file */
 	uint64_t blocked;		/* 1 if a read of its fdinfo has not returned */
 	bool asleep;			/* its fdinfo was not read, so as not to wake the device */
