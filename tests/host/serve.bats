@@ -10,6 +10,11 @@ load cli
 	done
 	refuses 2 'at most 4096' serve --max-connections 4097
 	refuses 2 'at most 3600s' serve --idle-timeout 2h
+	refuses 2 'at most 100000' serve --cgroups --cgroup-series 100001
+	refuses 2 'at most 3600s' serve --cgroups --cgroup-interval 2h
+	refuses 2 --cgroup-series serve --cgroups --cgroup-series 0
+	refuses 2 --cgroup-expiry serve --cgroups --cgroup-expiry soon
+	refuses 2 'need --cgroups' serve --cgroup-series 10
 	refuses 1 CONFIG_DRM_TELEMETRY serve --listen 127.0.0.1:0
 }
 

@@ -8,6 +8,10 @@ $(O)/bin/mock-kernel $(O)/bin/mock-drmtelem: $(OBJ)/tests/mock/kernel.o
 $(O)/bin/mock-drmtelem $(O)/bin/nodeless-drmtelem: $(BUILT_IN) $(OBJ)/libcommon.a
 $(O)/bin/mock-drmtelem: wraps := -Wl,--wrap=poll,--wrap=clients_scan
 $(O)/bin/nodeless-drmtelem: wraps := -Wl,--wrap=statx
+$(O)/bin/nodeless-serve: $(call objects,cmd/serve) $(OBJ)/tests/progs/nodeless-drmtelem.o \
+	$(OBJ)/libcommon.a
+$(O)/bin/nodeless-serve: wraps = -Wl,--wrap=statx,--wrap=source_live,--wrap=metrics_collect \
+	$(shell $(PKG_CONFIG) --libs libmicrohttpd)
 $(O)/bin/fdinfo-dump: $(OBJ)/libcommon.a
 
 $(test_programs): $(O)/bin/%: $(OBJ)/tests/progs/%.o $(O)/lib/libdrmtelem.a

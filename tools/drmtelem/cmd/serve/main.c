@@ -2,34 +2,37 @@
 /* drmtelem serve: Prometheus metrics over HTTP. */
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
 #include <unistd.h>
 
-#include <microhttpd.h>
-
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/stop.h"
 #include "cmd/option.h"
 #include "cmd/serve/listener.h"
+#include "cmd/serve/pages.h"
 #include "format/metrics.h"
 
 #define DEFAULT_ADDRESS		"127.0.0.1:9226"
 #define CONNECTIONS_LIMIT	4096
 #define IDLE_LIMIT_S		3600
+#define SERIES_LIMIT		100000
+#define INTERVAL_LIMIT_S	3600
 #define REQUEST_SIZE		((size_t)32 * 1024)
 /* For the HTTP library, a scrape's netlink socket, and a connection to refuse. */
 #define SPARE_DESCRIPTORS	4
+/* For a scan of /proc, and for the children that wait for the fdinfo of one hung device. */
+#define SCAN_DESCRIPTORS	72
 /* MHD_run() takes each connection one step further. This many are enough to close one. */
 #define CLOSING_STEPS		32
 
 static const char help[] =
 	"Usage: drmtelem serve [OPTION...]\n"
-	"Serve the devices' metrics to Prometheus, at /metrics.\n"
+	"Serve the devices' metrics to Prometheus, at /metrics, and a health probe at\n"
+	"/-/healthy.\n"
 	"\nOptions:\n"
 	HELP_DEVICE
 	"      --listen ADDRESS:PORT\n"
@@ -38,15 +41,27 @@ static const char help[] =
 	"                        refuse any more than N at a time (default: 64)\n"
 	"      --idle-timeout TIME\n"
 	"                        close a connection that is silent for TIME (default: 30s)\n"
+	"      --cgroups         also export each cgroup's busy time and memory\n"
+	"      --cgroup-series N\n"
+	"                        sum what does not fit in N series (default: 1000)\n"
+	"      --cgroup-interval TIME\n"
+	"                        wait for TIME between scans of /proc (default: 2s)\n"
+	"      --cgroup-expiry TIME\n"
+	"                        keep a counter for TIME after its last process (default: 5m)\n"
 	HELP_HELP
 	"\nExamples:\n"
 	"  drmtelem serve\n"
-	"  drmtelem serve --listen 0.0.0.0:9226\n";
+	"  drmtelem serve --listen 0.0.0.0:9226\n"
+	"  sudo drmtelem serve --cgroups --cgroup-series 200\n";
 
 enum {
 	OPT_LISTEN = OPT_OWN,
 	OPT_MAX_CONNECTIONS,
 	OPT_IDLE_TIMEOUT,
+	OPT_CGROUPS,
+	OPT_CGROUP_SERIES,
+	OPT_CGROUP_INTERVAL,
+	OPT_CGROUP_EXPIRY,
 };
 
 struct server {
@@ -57,8 +72,23 @@ struct server {
 	int hangups;		/* an epoll set that reports the clients that have closed */
 	struct MHD_Daemon *http;
 	struct buf text;
-	bool failing;
+	struct pages pages;
+	struct cgroups cgroups;
 };
+
+static void parse_cgroup_option(struct cgroups *cgroups, int opt)
+{
+	if (opt == OPT_CGROUP_SERIES)
+		cgroups->usage.series_limit = option_count("--cgroup-series", optarg);
+	else if (opt == OPT_CGROUP_INTERVAL)
+		cgroups->interval_ns = option_interval("--cgroup-interval", optarg);
+	else
+		cgroups->usage.expiry_ns = option_interval("--cgroup-expiry", optarg);
+	if (cgroups->usage.series_limit > SERIES_LIMIT)
+		die_usage("--cgroup-series is at most %d", SERIES_LIMIT);
+	if (cgroups->interval_ns > INTERVAL_LIMIT_S * NS_PER_S)
+		die_usage("--cgroup-interval is at most %ds", INTERVAL_LIMIT_S);
+}
 
 static void parse(struct server *server, int argc, char **argv)
 {
@@ -66,9 +96,14 @@ static void parse(struct server *server, int argc, char **argv)
 		{ "listen", required_argument, NULL, OPT_LISTEN },
 		{ "max-connections", required_argument, NULL, OPT_MAX_CONNECTIONS },
 		{ "idle-timeout", required_argument, NULL, OPT_IDLE_TIMEOUT },
+		{ "cgroups", no_argument, NULL, OPT_CGROUPS },
+		{ "cgroup-series", required_argument, NULL, OPT_CGROUP_SERIES },
+		{ "cgroup-interval", required_argument, NULL, OPT_CGROUP_INTERVAL },
+		{ "cgroup-expiry", required_argument, NULL, OPT_CGROUP_EXPIRY },
 		OPTION_DEVICE, OPTION_HELP, {}
 	};
 	uint64_t idle_ns = 30 * NS_PER_S;
+	bool needs_cgroups = false;
 	int opt;
 
 	while ((opt = option_next(argc, argv, "d:h", longs, help)) != -1) {
@@ -76,9 +111,16 @@ static void parse(struct server *server, int argc, char **argv)
 			server->address = optarg;
 		else if (opt == OPT_MAX_CONNECTIONS)
 			server->max_connections = option_count("--max-connections", optarg);
-		else
+		else if (opt == OPT_IDLE_TIMEOUT)
 			idle_ns = option_interval("--idle-timeout", optarg);
+		else if (opt == OPT_CGROUPS)
+			server->pages.cgroups = &server->cgroups;
+		else
+			parse_cgroup_option(&server->cgroups, opt);
+		needs_cgroups |= opt > OPT_CGROUPS;
 	}
+	if (needs_cgroups && !server->pages.cgroups)
+		die_usage("--cgroup-series, --cgroup-interval and --cgroup-expiry need --cgroups");
 	server->idle_s = (idle_ns - 1) / NS_PER_S + 1;
 	if (server->max_connections > CONNECTIONS_LIMIT)
 		die_usage("--max-connections is at most %d", CONNECTIONS_LIMIT);
@@ -89,7 +131,8 @@ static void parse(struct server *server, int argc, char **argv)
 /* Allow no more connections than there are descriptors for, so that each gets an answer. */
 static void fit_descriptors(struct server *server)
 {
-	size_t wanted = server->max_connections + SPARE_DESCRIPTORS, got;
+	size_t spare = SPARE_DESCRIPTORS + (server->pages.cgroups ? SCAN_DESCRIPTORS : 0);
+	size_t wanted = server->max_connections + spare, got;
 	int *fds = xzalloc(wanted * sizeof(*fds));
 
 	for (got = 0; got < wanted; got++) {
@@ -101,64 +144,11 @@ static void fit_descriptors(struct server *server)
 		close(fds[i]);
 	free(fds);
 
-	if (got <= SPARE_DESCRIPTORS)
+	if (got <= spare)
 		die("too few file descriptors to serve; raise 'ulimit -n'");
-	server->max_connections = got - SPARE_DESCRIPTORS;
+	server->max_connections = got - spare;
 	if (got < wanted)
-		warning("'ulimit -n' leaves room for only %zu connections",
-			got - SPARE_DESCRIPTORS);
-}
-
-static enum MHD_Result respond(struct MHD_Connection *connection, unsigned int status,
-			       const char *body)
-{
-	struct MHD_Response *response;
-	enum MHD_Result result;
-
-	response = MHD_create_response_from_buffer(strlen(body), (char *)body,
-						   MHD_RESPMEM_MUST_COPY);
-	if (!response)
-		return MHD_NO;
-	MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE,
-				"text/plain; version=0.0.4; charset=utf-8");
-	MHD_add_response_header(response, MHD_HTTP_HEADER_ALLOW, "GET, HEAD");
-	result = MHD_queue_response(connection, status, response);
-	MHD_destroy_response(response);
-	return result;
-}
-
-/* A failure is logged when it starts, not at every scrape. */
-static enum MHD_Result scrape(struct server *server, struct MHD_Connection *connection)
-{
-	bool was_failing = server->failing;
-
-	server->text.len = 0;
-	server->failing = metrics_collect(&server->text, &options.selector, true) != 0;
-	if (!server->failing)
-		return respond(connection, MHD_HTTP_OK, buf_str(&server->text));
-	if (!was_failing)
-		warning("%s", failure());
-	buf_printf(&server->text, "%s\n", failure());
-	return respond(connection, MHD_HTTP_SERVICE_UNAVAILABLE, buf_str(&server->text));
-}
-
-static enum MHD_Result answer(void *data, struct MHD_Connection *connection, const char *url,
-			      const char *method, const char *version, const char *upload,
-			      size_t *upload_len, void **state)
-{
-	if (strcmp(method, MHD_HTTP_METHOD_GET) != 0 && strcmp(method, MHD_HTTP_METHOD_HEAD) != 0)
-		return respond(connection, MHD_HTTP_METHOD_NOT_ALLOWED, "only GET and HEAD work\n");
-	if (*upload_len)
-		return MHD_NO;
-	/* The first call brings only the headers. Answering it would close the connection. */
-	if (!*state) {
-		*state = data;
-		return MHD_YES;
-	}
-	if (!strcmp(url, "/metrics"))
-		return scrape(data, connection);
-	return respond(connection, strcmp(url, "/") != 0 ? MHD_HTTP_NOT_FOUND : MHD_HTTP_OK,
-		       "drmtelem " VERSION ": the metrics are at /metrics\n");
+		warning("'ulimit -n' leaves room for only %zu connections", got - spare);
 }
 
 static void refuse(struct server *server, int fd)
@@ -237,10 +227,13 @@ static void serve(struct server *server)
 	struct pollfd fds[] = { { server->listener, POLLIN, 0 }, { http_fd, POLLIN, 0 } };
 
 	while (!stop_requested()) {
+		uint64_t deadline = server->pages.cgroups ? cgroups_step(&server->cgroups) : NEVER;
 		unsigned long long wait_ms;
-		bool timed = MHD_get_timeout(server->http, &wait_ms) == MHD_YES;
-		int ready = poll(fds, ARRAY_SIZE(fds), timed ? (int)min_u64(wait_ms, INT_MAX) : -1);
+		int ready;
 
+		if (MHD_get_timeout(server->http, &wait_ms) == MHD_YES)
+			deadline = min_u64(deadline, now_ns() + wait_ms * NS_PER_MS);
+		ready = poll(fds, ARRAY_SIZE(fds), timeout_ms(deadline));
 		run_http(server);
 		if (ready > 0 && fds[0].revents)
 			admit(server);
@@ -249,7 +242,15 @@ static void serve(struct server *server)
 
 int main(int argc, char **argv)
 {
-	struct server server = { .address = DEFAULT_ADDRESS, .max_connections = 64 };
+	struct server server = {
+		.address = DEFAULT_ADDRESS,
+		.max_connections = 64,
+		.cgroups = {
+			.selector = &options.selector,
+			.interval_ns = 2 * NS_PER_S,
+			.usage = { .series_limit = 1000, .expiry_ns = 300 * NS_PER_S },
+		},
+	};
 
 	parse(&server, argc, argv);
 	signal(SIGPIPE, SIG_IGN);
@@ -261,7 +262,7 @@ int main(int argc, char **argv)
 		die_failed();
 
 	server.http = MHD_start_daemon(MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET, 0, NULL, NULL,
-				       answer, &server,
+				       pages_answer, &server.pages,
 				       MHD_OPTION_CONNECTION_LIMIT, CONNECTIONS_LIMIT,
 				       MHD_OPTION_CONNECTION_TIMEOUT, (unsigned int)server.idle_s,
 				       MHD_OPTION_CONNECTION_MEMORY_LIMIT, REQUEST_SIZE,
@@ -277,6 +278,8 @@ int main(int argc, char **argv)
 	MHD_stop_daemon(server.http);
 	close(server.hangups);
 	close(server.listener);
+	cgroups_free(&server.cgroups);
+	buf_free(&server.pages.text);
 	buf_free(&server.text);
 	return EXIT_SUCCESS;
 }
