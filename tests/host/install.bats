@@ -120,3 +120,16 @@ completes() {
 	systemd-analyze security --offline=yes --threshold=15 "$unit"
 	run ! grep ^PrivateNetwork "$unit"
 }
+
+@test "the drop-in for cgroups is not active until it is copied, and systemd then accepts it" {
+	[[ $(ls "$prefix/lib/systemd/system") == drmtelem.service ]]
+	cp "$prefix/lib/systemd/system/drmtelem.service" .
+	install -Dm644 -t drmtelem.service.d "$prefix/share/drmtelem/cgroups.conf"
+
+	run -0 systemd-analyze verify --man=no "$PWD/drmtelem.service"
+	[[ $output != *drmtelem* ]]
+	run -0 env SYSTEMD_LOG_LEVEL=debug systemd-analyze verify --man=no "$PWD/drmtelem.service"
+	[[ $output == *"Command Line: $prefix/bin/drmtelem serve --cgroups "* ]]
+	[[ $output == *'AmbientCapabilities: cap_dac_read_search cap_sys_ptrace'* ]]
+	[[ $output == *'PrivateUsers: no'* ]]
+}

@@ -48,10 +48,12 @@ install: all $(built_pages)
 	$(Q)install -Dm644 dist/completion.bash "$$prefix/share/bash-completion/completions/drmtelem"
 	$(Q)install -Dm644 -t "$$prefix/share/doc/drmtelem/examples" examples/subscribe.c
 	$(Q)install -Dm644 $(top)/LICENSES/MIT "$$prefix/share/doc/drmtelem/copyright"
-	$(Q)install -Dm644 -t "$$prefix/share/drmtelem" dist/alerts.yml
+	$(Q)install -Dm644 -t "$$prefix/share/drmtelem" dist/alerts.yml dist/dashboard.json
 ifneq ($(filter %/drmtelem-serve,$(programs)),)
 	$(Q)sed 's|@PREFIX@|$(PREFIX)|' dist/drmtelem.service.in | \
 		install -Dm644 /dev/stdin "$$prefix/lib/systemd/system/drmtelem.service"
+	$(Q)sed 's|@PREFIX@|$(PREFIX)|' dist/cgroups.conf.in | \
+		install -Dm644 /dev/stdin "$$prefix/share/drmtelem/cgroups.conf"
 endif
 	@$(if $(left_out),printf 'Left out %s\n' $(left_out) >&2)
 
