@@ -26,14 +26,14 @@ load cli
 	[[ $output == *$'\ndrm_unseen_seconds_total{bus_id="gpu.odd"} 0.000000007\n'* ]]
 }
 
-@test "resets are a total, in which 0 is known, and the last column" {
+@test "resets are a total, in which 0 is known" {
 	run -0 mock-drmtelem watch -d card2 --json
 	holds 'map(select(.type == "sample").resets) == [0, 1, 3]'
 	drmtelem stat --input - <<<"$output"
 	run -0 drmtelem stat --input - <<<"${output/\"resets\":0/\"resets\":-1}"
 	[[ $output == *'skipped stray or damaged text'*'"resets" is -1'* ]]
 	run -0 mock-drmtelem get -d card1 --csv
-	[[ ${lines[0]} == *,unseen_ns,resets && ${lines[1]} == *,7,0 ]]
+	[[ ${lines[0]} == *,unseen_ns,resets,* && ${lines[1]} == *,7,0,* ]]
 	run -0 mock-drmtelem metrics
 	[[ $output == *$'drm_resets_total counter\ndrm_resets_total{bus_id="gpu.odd"} 0\n'* ]]
 }

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/lines.h"
 #include "base/stop.h"
+#include "base/write.h"
 
 int lines_open(struct lines *lines, const char *path)
 {
@@ -16,6 +17,7 @@ int lines_open(struct lines *lines, const char *path)
 	*lines = (struct lines){
 		.name = is_stdin ? "standard input" : path,
 		.fd = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC),
+		.copy_fd = -1,
 	};
 	if (lines->fd < 0)
 		return fail("cannot open %s: %s", lines->name, strerror(errno));
@@ -28,7 +30,58 @@ void lines_close(struct lines *lines)
 {
 	if (lines->fd >= 0)
 		close(lines->fd);
+	if (lines->copy_fd >= 0)
+		close(lines->copy_fd);
 	free(lines->data);
+}
+
+/* Not /tmp, which is often in memory. */
+static const char *copy_directory(void)
+{
+	const char *chosen = getenv("TMPDIR");
+
+	return chosen && *chosen ? chosen : "/var/tmp";
+}
+
+static int fail_copy(const struct lines *lines)
+{
+	return fail("cannot keep a copy of %s in %s: %s; set TMPDIR, or give a file", lines->name,
+		    copy_directory(), strerror(errno));
+}
+
+int lines_keep(struct lines *lines)
+{
+	struct buf path = {};
+
+	lines->origin = lseek(lines->fd, 0, SEEK_CUR);
+	if (lines->origin >= 0)
+		return 0;
+	lines->origin = 0;
+	buf_printf(&path, "%s/drmtelem.XXXXXX", copy_directory());
+	lines->copy_fd = mkostemp(path.data, O_CLOEXEC);
+	if (lines->copy_fd < 0)
+		fail_copy(lines);
+	else
+		unlink(path.data);
+	buf_free(&path);
+	return lines->copy_fd < 0 ? -1 : 0;
+}
+
+int lines_rewind(struct lines *lines)
+{
+	if (lines->copy_fd >= 0)
+		close(lines->fd);
+	*lines = (struct lines){
+		.name = lines->name,
+		.fd = lines->copy_fd >= 0 ? lines->copy_fd : lines->fd,
+		.copy_fd = -1,
+		.origin = lines->origin,
+		.data = lines->data,
+	};
+	*lines->data = '\0';
+	if (lseek(lines->fd, lines->origin, SEEK_SET) < 0)
+		return fail("cannot read %s again: %s", lines->name, strerror(errno));
+	return 0;
 }
 
 static int take(struct lines *lines, size_t len, bool has_terminator)
@@ -64,6 +117,9 @@ int lines_next(struct lines *lines)
 		got = read(lines->fd, lines->data + held, LINE_LIMIT + 1 - held);
 		if (got < 0 && errno != EINTR)
 			return fail("cannot read %s: %s", lines->name, strerror(errno));
+		if (got > 0 && lines->copy_fd >= 0 &&
+		    write_whole(lines->copy_fd, lines->data + held, got))
+			return fail_copy(lines);
 		lines->at_end = !got;
 		lines->end += got > 0 ? got : 0;
 		lines->data[lines->end] = '\0';

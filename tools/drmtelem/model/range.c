@@ -79,7 +79,7 @@ bool range_feed(struct range *range, const struct event *event)
 int range_check(const struct range *range, const char *path)
 {
 	const struct bound *from = &range->from, *to = &range->to;
-	const char *name = strcmp(path, "-") != 0 ? path : "stdin";
+	const char *name = strcmp(path, "-") != 0 ? path : "standard input";
 	struct buf length = {};
 
 	if ((from->mark || to->mark) && !*range->marks)

@@ -27,6 +27,7 @@
 struct recorded {
 	bool selected;
 	struct sequence samples;
+	struct drmtelem_sample last;	/* only its timestamp and total time asleep */
 };
 
 struct recording {
@@ -39,6 +40,7 @@ struct recording {
 	struct timeline timeline;
 	void *devices;			/* a tree, for tsearch() */
 	bool any_sample, any_match;	/* of any device; of one that -d selects */
+	bool warned;
 	size_t stray_bytes;		/* read since the last valid object */
 	unsigned long long skipped_lines, last_skipped_line;
 	/* For messages: the first text, the first text that was skipped, and why it was. */
@@ -95,12 +97,25 @@ static struct device *find_device(struct recording *rec, const struct device *ke
 	return dev;
 }
 
+/* As a live source does. */
+static void find_sleep(struct drmtelem_sample *sample, struct drmtelem_sample *last, bool follows)
+{
+	uint64_t asleep_ns = sample->window_suspended_ns;
+
+	if (asleep_ns == UNKNOWN && follows)
+		asleep_ns = sample_time_asleep(sample, last);
+	sample_set_slept(sample, asleep_ns);
+	last->timestamp_ns = sample->timestamp_ns;
+	last->suspended_ns = sample->suspended_ns;
+}
+
 /* Returns 1 with an event, 0 if -d does not select the record's device, or fail(). */
 static int make_event(struct recording *rec, struct event *event)
 {
 	struct record *record = &rec->record;
 	struct recorded *recorded;
 	struct device *dev;
+	uint64_t last_run;
 
 	*event = (struct event){
 		.type = record->type,
@@ -119,10 +134,12 @@ static int make_event(struct recording *rec, struct event *event)
 		return -1;
 	recorded = dev->link;
 	event->device = dev;
+	last_run = recorded->samples.run;
 	timeline_place(&rec->timeline, &recorded->samples, event);
 	if (!event->context)
 		dev->present = record->type != EVENT_REMOVED;
 	if (event->sample) {
+		find_sleep(&record->sample, &recorded->last, last_run == event->run);
 		dev->period_ns = record->device.period_ns;
 		dev->freq_max_hz = record->device.freq_max_hz;
 		dev->temperature_celsius = record->device.temperature_celsius;
@@ -223,10 +240,11 @@ static int finish(struct recording *rec)
 		fail("%s holds no samples", name);
 		return explain(rec);
 	}
-	if (rec->skipped_lines)
+	if (rec->skipped_lines && !rec->warned)
 		warning("%s: warning: skipped stray or damaged text in %llu line%s, first '%s'%s",
 			name, rec->skipped_lines, rec->skipped_lines == 1 ? "" : "s", rec->skipped,
 			rec->reason);
+	rec->warned = rec->skipped_lines;
 	if (stop_requested())
 		return rec->any_match ? 0 : fail("%s: interrupted before the first sample", name);
 	/* A lone -d may have matched a device under a name that it has since lost. */
@@ -241,6 +259,23 @@ void source_blame_line(const struct source *src)
 	const struct lines *lines = &((const struct recording *)src)->lines;
 
 	fail("%s:%llu: %s", lines->name, lines->number, failure());
+}
+
+int source_keep(struct source *src)
+{
+	return lines_keep(&((struct recording *)src)->lines);
+}
+
+int source_rewind(struct source *src)
+{
+	struct recording *rec = (struct recording *)src;
+
+	for (size_t i = 0; i < src->all.count; i++)
+		((struct recorded *)src->all.at[i]->link)->samples = (struct sequence){};
+	rec->timeline = (struct timeline){};
+	rec->rest = NULL;
+	rec->stray_bytes = 0;
+	return lines_rewind(&rec->lines);
 }
 
 static enum source_status recording_next(struct source *src, uint64_t deadline,

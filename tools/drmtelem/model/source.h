@@ -77,6 +77,13 @@ bool source_complete(const struct source *src);
 /* Prefix failure() with the file's name and the present line's number. Recordings only. */
 void source_blame_line(const struct source *src);
 
+/*
+ * lines_keep() and lines_rewind(). The devices stay, with their @priv, and a warning about
+ * damage is not repeated. Recordings only.
+ */
+int source_keep(struct source *src);
+int source_rewind(struct source *src);
+
 /* The devices that sysfs has and the family lacks, for unlisted_free(). Live sources only. */
 struct unlisted *source_unlisted(const struct source *src);
 
