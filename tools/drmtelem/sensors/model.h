@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef SENSORS_MODEL_H
+#define SENSORS_MODEL_H
+
+#include "model/sample.h"
+
+/*
+ * The product's name of a live device, or NULL. It may hold any bytes, and is kept in
+ * @dev->model. Looking it up does not wake the device.
+ */
+const char *sensors_model(struct device *dev);
+
+#endif
