@@ -21,7 +21,7 @@ static const struct command commands[] = {
 	{ "list", "list the devices and what each reports", cmd_list, NULL },
 	{ "get", "print the current load, frequency and memory use", cmd_get, NULL },
 	{ "watch", "print or record every sample as it arrives", cmd_watch, NULL },
-	{ "wait", "wait for a condition on load, memory or sleep", cmd_wait, NULL },
+	{ "wait", "wait for a condition on load, memory or sleep, or claim a GPU", cmd_wait, NULL },
 	{ "stat", "summarize a command's run or a recording, or compare two", cmd_stat, NULL },
 	{ "clients", "list the processes that use each device", cmd_clients, NULL },
 	{ "top", "show live graphs and the processes", NULL, "ncursesw (libncurses-dev)" },
@@ -87,8 +87,9 @@ static int run(int argc, char **argv)
 			continue;
 		if (!commands[i].run)
 			run_program(&commands[i], argv);
-		/* Make writes fail with EPIPE. SIG_IGN would too, but a child inherits that. */
-		signal(SIGPIPE, ignore);
+		/* Make writes fail with EPIPE, but let a child inherit what we inherited. */
+		if (signal(SIGPIPE, ignore) == SIG_IGN)
+			signal(SIGPIPE, SIG_IGN);
 		return commands[i].run(argc, argv);
 	}
 

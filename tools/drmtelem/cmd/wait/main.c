@@ -1,72 +1,54 @@
 // SPDX-License-Identifier: MIT
-/* drmtelem wait: wait until a device meets some conditions. */
-#include <math.h>
+/* drmtelem wait: wait until a device meets some conditions, and perhaps run a command on it. */
+#include <errno.h>
 #include <stdlib.h>
+#include <unistd.h>
 
-#include "base/clock.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "base/write.h"
 #include "cmd/commands.h"
-#include "cmd/wait/condition.h"
+#include "cmd/wait/candidate.h"
+#include "cmd/wait/claim.h"
+#include "cmd/wait/environment.h"
+#include "cmd/wait/label.h"
+#include "cmd/wait/loop.h"
 
 static const char help[] =
 	"Usage: drmtelem wait CONDITION... [OPTION...]\n"
-	"Wait until all the conditions hold on one device, then print its name.\n"
+	"   or: drmtelem wait [CONDITION...] [OPTION...] -- COMMAND [ARG...]\n"
+	"Wait until all the conditions hold on one device, then print its name. If several\n"
+	"devices qualify, take the freest. With a COMMAND, claim the device and run COMMAND\n"
+	"on it; no other COMMAND is given that device until this one ends.\n"
 	"\nConditions:\n"
 	"  --load-above N               the load is over N percent\n"
 	"  --load-below N               the load is under N percent\n"
 	"  --used-above REGION=SIZE|N%  more than this is in use in the region\n"
 	"  --free-above REGION=SIZE|N%  more than this is free in the region\n"
 	"  --suspended                  the device is asleep\n"
+	"  --unclaimed                  no COMMAND has claimed the device\n"
 	"\nOptions:\n"
 	HELP_DEVICE
 	"      --for TIME        the conditions must hold for TIME without a break\n"
 	"      --timeout TIME    give up after TIME, with exit status 124\n"
 	"      --all             require the conditions on every device that reports them\n"
+	"      --print WHAT      print the device's name (the default), node or bus-id\n"
 	HELP_HELP
+	"\nCOMMAND gets DRMTELEM_DEVICE, DRMTELEM_NODE and DRMTELEM_BUS_ID. DRI_PRIME and\n"
+	"ROCR_VISIBLE_DEVICES steer Mesa and ROCm to the device.\n"
 	"\nExamples:\n"
 	"  drmtelem wait --load-below 10 --for 2s && ./bench\n"
-	"  card=$(drmtelem wait --free-above vram=8G --timeout 1h)\n";
+	"  card=$(drmtelem wait --free-above vram=8G --timeout 1h)\n"
+	"  node=$(drmtelem wait --unclaimed --load-below 10 --print node)\n"
+	"  drmtelem wait --free-above vram=8G -- python3 train.py\n";
 
 enum {
 	OPT_FOR = OPT_OWN,
 	OPT_TIMEOUT,
 	OPT_ALL,
+	OPT_UNCLAIMED,
+	OPT_PRINT,
 	OPT_CONDITION,		/* plus its kind */
-};
-
-/*
- * While a -d matches no device, sysfs is read this often to see whether it names a device
- * without telemetry. A new device is in sysfs a moment before it is in the family, so it
- * counts as having no telemetry only when two readings in a row find it.
- */
-#define LOOK_INTERVAL_NS (2 * NS_PER_S)
-
-/* The state of a -d that matches no device in the family. */
-struct absence {
-	uint64_t inode;		/* of its device in sysfs at the last reading, or 0 */
-	bool reported;
-};
-
-struct wait {
-	struct condition *conditions;
-	size_t n_conditions;
-	bool on_memory, all;
-	uint64_t for_ns, timeout_ns;
-	struct source *src;
-	struct absence *absences;	/* one for each -d */
-	uint64_t look_at;
-};
-
-/* How close a device is to meeting the conditions. */
-struct candidate {
-	struct dt_meter meter;
-	struct facts facts;
-	bool able;		/* it has reported all that the conditions need */
-	bool warned;		/* by warn_of_sizes() */
-	uint64_t met_at;	/* when they will have held for long enough, or NEVER */
-	uint64_t ask_at;	/* when to query it, as it sends nothing while asleep */
 };
 
 static void add_condition(struct wait *wait, enum condition_kind kind, const char *value)
@@ -94,7 +76,35 @@ static void add_condition(struct wait *wait, enum condition_kind kind, const cha
 	wait->conditions[wait->n_conditions++] = condition;
 }
 
-static void parse(struct wait *wait, int argc, char **argv)
+static label_fn *parse_print(const char *value)
+{
+	if (!strcmp(value, "name"))
+		return label_name;
+	if (!strcmp(value, "node"))
+		return label_node;
+	if (!strcmp(value, "bus-id"))
+		return label_bus_id;
+	die_usage("bad value '%s' for --print; choose from name, node, bus-id", value);
+}
+
+/* What follows "--", or NULL. Without the "--", a device's name would be run as a command. */
+static char **parse_command(int argc, char **argv)
+{
+	const struct selector *selector = &options.selector;
+	const char *before = argv[optind - 1];
+	bool dashes = !strcmp(before, "--") &&
+		      !(selector->count && selector->terms[selector->count - 1] == before);
+
+	if (optind < argc && !dashes)
+		die_usage("unexpected argument '%s' (a device goes after -d, a command after --)%s",
+			  argv[optind], "; see 'drmtelem wait --help'");
+	if (optind == argc && dashes)
+		die_usage("no command after --");
+	return dashes ? argv + optind : NULL;
+}
+
+/* Returns what to print of a device. */
+static label_fn *parse(struct wait *wait, int argc, char **argv)
 {
 	static const struct option longs[] = {
 		{ "load-above", required_argument, NULL, OPT_CONDITION + LOAD_ABOVE },
@@ -102,302 +112,93 @@ static void parse(struct wait *wait, int argc, char **argv)
 		{ "used-above", required_argument, NULL, OPT_CONDITION + USED_ABOVE },
 		{ "free-above", required_argument, NULL, OPT_CONDITION + FREE_ABOVE },
 		{ "suspended", no_argument, NULL, OPT_CONDITION + SUSPENDED },
+		{ "unclaimed", no_argument, NULL, OPT_UNCLAIMED },
 		{ "for", required_argument, NULL, OPT_FOR },
 		{ "timeout", required_argument, NULL, OPT_TIMEOUT },
 		{ "all", no_argument, NULL, OPT_ALL },
+		{ "print", required_argument, NULL, OPT_PRINT },
 		OPTION_DEVICE, OPTION_HELP, {}
 	};
+	label_fn *label = NULL;
 	int opt;
 
-	while ((opt = option_next(argc, argv, "d:h", longs, help)) != -1) {
+	while ((opt = option_next(argc, argv, "+d:h", longs, help)) != -1) {
 		if (opt == OPT_FOR)
 			wait->for_ns = option_duration("--for", optarg);
 		else if (opt == OPT_TIMEOUT)
 			wait->timeout_ns = option_duration("--timeout", optarg);
 		else if (opt == OPT_ALL)
 			wait->all = true;
+		else if (opt == OPT_UNCLAIMED)
+			wait->unclaimed = true;
+		else if (opt == OPT_PRINT)
+			label = parse_print(optarg);
 		else
 			add_condition(wait, opt - OPT_CONDITION, optarg);
 	}
-	if (!wait->n_conditions)
+	wait->command = parse_command(argc, argv);
+	if (wait->command && label)
+		die_usage("--print does not go with a command, which gets DRMTELEM_DEVICE, %s",
+			  "DRMTELEM_NODE and DRMTELEM_BUS_ID instead");
+	if (wait->command)
+		wait->unclaimed = true;
+	if (!wait->n_conditions && !wait->unclaimed)
 		die_usage("nothing to wait for; give a condition, such as --load-above 50");
+	return label ?: label_name;
 }
 
-static int check_conditions(const struct wait *wait, const struct device *dev,
-			    const struct drmtelem_sample *sample)
+static void print_devices(const struct device_list *chosen, label_fn *label)
 {
-	for (size_t i = 0; i < wait->n_conditions; i++)
-		if (condition_check(&wait->conditions[i], dev, sample))
-			return -1;
-	return 0;
-}
+	struct buf text = {}, lines = {};
 
-static void judge(struct wait *wait, struct device *dev, const struct drmtelem_sample *sample,
-		  bool queried)
-{
-	struct candidate *c = dev->priv;
-	uint64_t now = now_ns(), half_period = device_period(dev) / 2;
-	bool was_measuring = c->meter.measuring, holds = true;
-
-	/* Ignore a notification that is no newer than the answer to an earlier query. */
-	if (!queried && c->meter.fed && sample->timestamp_ns <= c->meter.reading.timestamp_ns)
-		return;
-	c->able = c->able || !check_conditions(wait, dev, sample);
-	c->facts.sample = sample;
-	c->facts.asleep = queried && sample->suspended && sample->window_ns > half_period;
-	if (source_feed(wait->src, dev, &c->meter, sample))
-		c->facts.load_percent = c->meter.reading.load_percent;
-	/* A sleeping device is idle, even if unseen work before the sleep left it no totals. */
-	if (c->facts.asleep && !c->meter.measuring && isnan(c->facts.load_percent))
-		c->facts.load_percent = 0;
-
-	for (size_t i = 0; i < wait->n_conditions; i++)
-		holds = holds && condition_holds(&wait->conditions[i], &c->facts);
-	c->met_at = holds ? min_u64(c->met_at, now + wait->for_ns) : NEVER;
-
-	/* Query until the load covers only the sleep. After that, only memory can change. */
-	if (sample->suspended && (!c->facts.asleep || was_measuring || c->meter.measuring))
-		c->ask_at = now + half_period + NS_PER_MS;
-	else if (sample->suspended && wait->on_memory)
-		c->ask_at = min_u64(now + NS_PER_S, c->met_at > now ? c->met_at : NEVER);
-	else
-		c->ask_at = NEVER;
-}
-
-static void ask(struct wait *wait, struct device *dev)
-{
-	struct candidate *c = dev->priv;
-	int ret = source_query(wait->src, dev);
-
-	if (ret < 0)
-		die_failed();
-	if (ret) {
-		judge(wait, dev, &dev->answer, true);
-	} else {
-		c->met_at = NEVER;
-		c->ask_at = NEVER;
+	for (size_t i = 0; i < chosen->count; i++) {
+		text.len = 0;
+		label(&text, chosen->at[i]);
+		text_terminal(&lines, buf_str(&text));
+		buf_putc(&lines, '\n');
 	}
+	buf_print(&lines);
+	buf_free(&lines);
+	buf_free(&text);
 }
 
-static void enter(struct wait *wait, struct device *dev)
+static void hand_over(const struct device_list *chosen)
 {
-	struct candidate *c = device_priv(dev, sizeof(*c));
-
-	dt_meter_release(&c->meter);
-	*c = (struct candidate){ .facts.load_percent = NAN, .met_at = NEVER };
-	ask(wait, dev);
+	environment_set(chosen);
+	for (size_t i = 0; i < chosen->count; i++)
+		claim_keep(((struct candidate *)chosen->at[i]->priv)->claim);
 }
 
-static bool is_able(const struct device *dev)
+/* Returns only if @command cannot be run, with the status that a shell would give. */
+static int run_command(char **command)
 {
-	return dev->present && ((const struct candidate *)dev->priv)->able;
-}
+	int err;
 
-static bool any_able(const struct wait *wait)
-{
-	const struct device *dev;
-
-	for (size_t i = 0; (dev = source_device(wait->src, i)); i++)
-		if (is_able(dev))
-			return true;
-	return false;
-}
-
-/* Exit if the selected devices are all present, and none reports what the conditions need. */
-static void insist_on_able(const struct wait *wait)
-{
-	const struct device *dev, *unable = NULL;
-	const struct candidate *c;
-
-	for (size_t i = 0; (dev = source_device(wait->src, i)); i++) {
-		c = dev->priv;
-		if (dev->present && c->meter.fed && !unable)
-			unable = dev;
-	}
-	if (!unable || any_able(wait) || !source_complete(wait->src))
-		return;
-	c = unable->priv;
-	check_conditions(wait, unable, &c->meter.reading);
-	die("no selected device can report this: %s; see 'drmtelem list'", failure());
-}
-
-static bool too_small(const struct wait *wait, const struct device *dev)
-{
-	for (size_t i = 0; i < wait->n_conditions; i++)
-		if (condition_check_size(&wait->conditions[i], dev))
-			return true;
-	return false;
-}
-
-/*
- * Warn, once for each device, if the sizes of regions keep the wait from ending. That
- * is no reason to stop: a region may grow, or a larger device may be plugged in.
- */
-static void warn_of_sizes(const struct wait *wait)
-{
-	const struct device *dev;
-
-	for (size_t i = 0; !wait->all && (dev = source_device(wait->src, i)); i++)
-		if (is_able(dev) && !too_small(wait, dev))
-			return;
-	for (size_t i = 0; (dev = source_device(wait->src, i)); i++) {
-		struct candidate *c = dev->priv;
-
-		if (is_able(dev) && !c->warned && too_small(wait, dev)) {
-			warning("%s; waiting anyway", failure());
-			c->warned = true;
-		}
-	}
-}
-
-/*
- * Warn of each device without telemetry that a -d names, and exit if that leaves nothing
- * to wait for. With @giving_up, warn at the first reading of sysfs, and do not exit.
- */
-static void look_for_unlisted(struct wait *wait, bool giving_up)
-{
-	struct unlisted *all = source_unlisted(wait->src);
-	bool in_vain = false, awaited = false;
-
-	for (size_t t = 0; t < options.selector.count; t++) {
-		const struct selector term = { &options.selector.terms[t], 1 };
-		bool missing = !source_has(wait->src, &term);
-		const struct unlisted *named = missing ? unlisted_find(all, &term) : NULL;
-		struct absence *absence = &wait->absences[t];
-
-		if (!named || (named->inode != absence->inode && !giving_up)) {
-			absence->inode = named ? named->inode : 0;
-			awaited |= missing;
-			continue;
-		}
-		unlisted_fail(named);
-		if (!absence->reported)
-			warning("%s", failure());
-		absence->reported = true;
-		in_vain = true;
-	}
-	unlisted_free(all);
-	if (in_vain && !giving_up && (wait->all || !(awaited || any_able(wait))))
-		exit(EXIT_FAILURE);
-	wait->look_at = now_ns() + LOOK_INTERVAL_NS;
-}
-
-static void take_event(struct wait *wait, const struct event *event)
-{
-	struct candidate *c = event->device->priv;
-
-	if (event->type == EVENT_SAMPLE) {
-		judge(wait, event->device, event->sample, false);
-	} else if (event->type == EVENT_ADDED) {
-		enter(wait, event->device);
-		/* If the family's module is reloaded, the device leaves it but not sysfs. */
-		for (size_t t = 0; t < options.selector.count; t++)
-			wait->absences[t].inode = 0;
-		/* Without -d, keep waiting: a suitable device may still be plugged in. */
-		if (options.selector.count)
-			insist_on_able(wait);
-	} else {
-		/* The device was unplugged or windows were lost, so --for starts again. */
-		c->met_at = NEVER;
-	}
-	if (event->type != EVENT_SAMPLE)
-		warn_of_sizes(wait);
-}
-
-/*
- * Query the devices whose @ask_at has come. If the wait is over, returns 0 and puts the
- * names to print in @names. Otherwise returns the time at which to call it again.
- */
-static uint64_t review(struct wait *wait, struct buf *names)
-{
-	uint64_t now = now_ns(), next = NEVER;
-	bool all_met = true;
-	struct device *dev;
-
-	names->len = 0;
-	for (size_t i = 0; (dev = source_device(wait->src, i)); i++) {
-		const struct candidate *c = dev->priv;
-
-		if (!is_able(dev))
-			continue;
-		if (c->ask_at <= now) {
-			ask(wait, dev);
-			now = now_ns();
-		}
-		next = min_u64(next, c->ask_at);
-		if (c->met_at > now) {
-			next = min_u64(next, c->met_at);
-			all_met = false;
-		} else if (wait->all || !names->len) {
-			text_terminal(names, dev->name);
-			buf_putc(names, '\n');
-		}
-	}
-	return names->len && (!wait->all || (all_met && source_complete(wait->src))) ? 0 : next;
-}
-
-static bool run(struct wait *wait, struct buf *names)
-{
-	uint64_t give_up = wait->timeout_ns == NEVER ? NEVER : now_ns() + wait->timeout_ns;
-	struct device *dev;
-	struct event event;
-	uint64_t next;
-
-	for (size_t i = 0; (dev = source_device(wait->src, i)); i++)
-		enter(wait, dev);
-	insist_on_able(wait);
-	warn_of_sizes(wait);
-
-	while ((next = review(wait, names))) {
-		enum source_status status;
-
-		if (now_ns() >= give_up) {
-			look_for_unlisted(wait, true);
-			return false;
-		}
-		if (!source_complete(wait->src))
-			next = min_u64(next, wait->look_at);
-		status = source_next(wait->src, min_u64(next, give_up), &event);
-		/* With --for, read all queued samples, as one may break the conditions. */
-		while (status == SOURCE_EVENT) {
-			take_event(wait, &event);
-			if (!wait->for_ns || now_ns() >= give_up)
-				break;
-			status = source_next(wait->src, 0, &event);
-		}
-		if (status == SOURCE_ERROR)
-			die_failed();
-		/* Wait for an empty socket, which cannot hold the event of a new device. */
-		if (status == SOURCE_TIMEOUT && now_ns() >= wait->look_at &&
-		    !source_complete(wait->src))
-			look_for_unlisted(wait, false);
-	}
-	return true;
-}
-
-static void free_candidate(void *priv)
-{
-	dt_meter_release(&((struct candidate *)priv)->meter);
-	free(priv);
+	execvp(command[0], command);
+	err = errno;
+	warning("cannot run '%s': %s", command[0], strerror(err));
+	return err == ENOENT ? 127 : 126;
 }
 
 int cmd_wait(int argc, char **argv)
 {
 	struct live_options live = { .mode = LIVE_WINDOWS, .may_match_nothing = true };
 	struct wait wait = { .timeout_ns = NEVER };
-	struct buf names = {};
+	label_fn *label = parse(&wait, argc, argv);
+	struct device_list chosen = {};
 	bool met;
 
-	parse(&wait, argc, argv);
 	wait.src = options_source(live);
-	wait.absences = xzalloc(options.selector.count * sizeof(*wait.absences));
-	met = run(&wait, &names);
-	if (met)
-		buf_print(&names);
+	met = wait_loop(&wait, &chosen);
+	if (met && wait.command)
+		hand_over(&chosen);
+	else if (met)
+		print_devices(&chosen, label);
 
-	source_close(wait.src, free_candidate);
-	buf_free(&names);
-	free(wait.absences);
+	source_close(wait.src, candidate_free);
+	free(chosen.at);
 	free(wait.conditions);
-	return met ? EXIT_SUCCESS : EXIT_TIMEOUT;
+	if (!met)
+		return EXIT_TIMEOUT;
+	return wait.command ? run_command(wait.command) : EXIT_SUCCESS;
 }
