@@ -9,6 +9,7 @@
 #define MESSAGE_SIZE 2048
 
 static __thread char last_failure[MESSAGE_SIZE];
+static struct buf *held_warnings;
 
 static void PRINTF(1, 0) complain(const char *fmt, va_list args)
 {
@@ -21,12 +22,24 @@ static void PRINTF(1, 0) complain(const char *fmt, va_list args)
 	buf_free(&line);
 }
 
+void warnings_hold(struct buf *held)
+{
+	held_warnings = held;
+}
+
 void warning(const char *fmt, ...)
 {
+	char message[MESSAGE_SIZE];
 	va_list args;
 
 	va_start(args, fmt);
-	complain(fmt, args);
+	if (held_warnings) {
+		vsnprintf(message, sizeof(message), fmt, args);
+		text_terminal(held_warnings, message);
+		buf_putc(held_warnings, '\n');
+	} else {
+		complain(fmt, args);
+	}
 	va_end(args);
 }
 

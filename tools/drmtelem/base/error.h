@@ -16,6 +16,10 @@ void warning(const char *fmt, ...) PRINTF(1, 2);
 NORETURN void die(const char *fmt, ...) PRINTF(1, 2);
 NORETURN void die_usage(const char *fmt, ...) PRINTF(1, 2);
 
+/* Make warning() add its message and a newline to @held, and print nothing. NULL ends that. */
+struct buf;
+void warnings_hold(struct buf *held);
+
 /*
  * Code that a long-lived program calls must not exit. It calls fail(), which stores the
  * message and returns -1, and then returns -1 or NULL. failure() gives the stored message.

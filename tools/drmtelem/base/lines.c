@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/lines.h"
 #include "base/stop.h"
@@ -17,6 +19,7 @@ int lines_open(struct lines *lines, const char *path)
 	*lines = (struct lines){
 		.name = is_stdin ? "standard input" : path,
 		.fd = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC),
+		.deadline = NEVER,
 		.copy_fd = -1,
 	};
 	if (lines->fd < 0)
@@ -95,6 +98,14 @@ static int take(struct lines *lines, size_t len, bool has_terminator)
 	return 1;
 }
 
+static bool may_read(const struct lines *lines)
+{
+	struct pollfd input = { lines->fd, POLLIN, 0 };
+
+	return lines->deadline == NEVER ||
+	       (now_ns() < lines->deadline && poll(&input, 1, timeout_ms(lines->deadline)) > 0);
+}
+
 int lines_next(struct lines *lines)
 {
 	size_t searched = 0;
@@ -109,6 +120,8 @@ int lines_next(struct lines *lines)
 			return take(lines, len, true);
 		if (lines->at_end || held > LINE_LIMIT)
 			return held ? take(lines, held, false) : 0;
+		if (!may_read(lines))
+			return LINES_TIMEOUT;
 
 		memmove(lines->data, start, held);
 		lines->start = 0;

@@ -8,6 +8,7 @@
 #include "base/util.h"
 
 #define LINE_LIMIT ((size_t)256 * 1024)
+#define LINES_TIMEOUT 2
 
 struct lines {
 	const char *name;	/* for messages */
@@ -17,6 +18,7 @@ struct lines {
 	char *data;
 	size_t start, end;	/* of the bytes in @data that are not yet returned */
 	bool at_end, after_nul;
+	uint64_t deadline;	/* nothing more is read after it; starts as NEVER */
 
 	/* The line just read, NUL-terminated. A NUL ends a line too, but does not raise @number. */
 	char *text;
@@ -35,7 +37,10 @@ void lines_close(struct lines *lines);
 int lines_keep(struct lines *lines);
 int lines_rewind(struct lines *lines);
 
-/* Returns 1 with a line, 0 at the end of the file or after stop_requested(), or fail(). */
+/*
+ * Returns 1 with a line, 0 at the end of the file or after stop_requested(), or fail().
+ * After LINES_TIMEOUT, the next call goes on where this one stopped.
+ */
 int lines_next(struct lines *lines);
 
 #endif

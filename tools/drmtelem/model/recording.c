@@ -284,12 +284,15 @@ static enum source_status recording_next(struct source *src, uint64_t deadline,
 	struct recording *rec = (struct recording *)src;
 	int ret = 0;
 
+	rec->lines.deadline = deadline;
 	while (!ret) {
 		if (rec->rest && *rec->rest) {
 			ret = parse_next(rec, event);
 			continue;
 		}
 		ret = lines_next(&rec->lines);
+		if (ret == LINES_TIMEOUT)
+			return SOURCE_TIMEOUT;
 		if (ret <= 0)
 			return ret || finish(rec) ? SOURCE_ERROR : SOURCE_END;
 		ret = start_line(rec);
