@@ -87,14 +87,35 @@ between_scans() {
 			.regions.vram.used_bytes == 300 * 1048576)'
 	run -0 --separate-stderr clients -d amdgpu
 	[[ ${lines[1]} == *' bash /opt/train.sh \x1b[2J' && ${lines[2]} == *' bash render.sh' ]]
+	[[ ${lines[0]} =~ USER\ +CGROUP\ +COMMAND$ && ${lines[1]} == *' ann   /user.slice/a:b.scope '* ]]
 	run -0 --separate-stderr clients --csv
-	[[ ${lines[0]} == *,regions.vram.used_bytes,user,cmdline,cgroup,shared_with,blocked ]]
+	[[ ${lines[0]} == *,regions.vram.used_bytes,user,cmdline,cgroup,shared_with,blocked,cpu_percent ]]
 
 	run -1 clients -d card9
 	[[ $output == *"no device matches 'card9'; choose from card0 (amdgpu, "* ]]
 	rm sys/class/drm/card0
 	run -1 clients
 	[[ $output == 'drmtelem: no device in /sys/class/drm or /sys/class/accel' ]]
+}
+
+@test "CPU load sums user and system time, may pass 100%, and is unknown for a reused pid" {
+	local pid
+
+	for pid in 10 11 12 13 14; do stage $pid 'a) 1 (b' 7 "$node" "drm-client-id: $pid"; done
+	mkdir next
+	echo '10 (a) 1 (b) S 1 0 0 0 0 0 0 0 0 0 900000 0 0 0 0 0 0 0 7 0' >next/10
+	echo '11 (a) 1 (b) S 1 0 0 0 0 0 0 0 0 0 0 900000 0 0 0 0 0 0 7 0' >next/11
+	echo '12 (a) 1 (b) S 1 0 0 0 0 0 0 0 0 0 0 0 900 900 0 0 0 0 7 0' >next/12
+	echo '13 (a) 1 (b) S 1 0 0 0 0 0 0 0 0 0 900 0 0 0 0 0 0 0 8 0' >next/13
+	# Each stat is a FIFO for the first scan, and is replaced before that read ends.
+	for pid in 10 11 12 13; do
+		mv proc/$pid/stat first$pid
+		mkfifo proc/$pid/stat
+		sh -c "exec >proc/$pid/stat; cat first$pid; mv next/$pid proc/$pid/stat" 3>&- &
+		spawned+=($!)
+	done
+	run -0 --separate-stderr clients --json
+	holds 'map(.cpu_percent) | .[0] > 100, .[1] > 100, .[2:] == [0, null, 0]'
 }
 
 @test "a shared descriptor goes to its oldest holder, and the others are named" {

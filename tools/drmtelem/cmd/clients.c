@@ -12,6 +12,7 @@
 
 #define OPT_INTERVAL	OPT_OWN
 #define COMMAND_WIDTH	60	/* on a terminal */
+#define CGROUP_WIDTH	30
 
 static const char help[] =
 	"Usage: drmtelem clients [OPTION...]\n"
@@ -44,6 +45,7 @@ static const struct field fields[] = {
 	CLIENT(cgroup, UNIT_TEXT),
 	CLIENT(shared_with, UNIT_TEXT),
 	CLIENT(blocked, UNIT_FLAG),
+	CLIENT(cpu_percent, UNIT_PERCENT),
 	{}
 };
 
@@ -55,6 +57,17 @@ static void print_engines(struct buf *buf, const struct row *row)
 static void print_regions(struct buf *buf, const struct row *row)
 {
 	client_regions(buf, row->body);
+}
+
+/* A long path is reduced to its last part, which names the service, container or job. */
+static void print_cgroup(struct buf *buf, const struct row *row)
+{
+	const char *path = ((const struct client *)row->body)->cgroup ?: "-";
+	struct buf text = {};
+
+	client_command(&text, path, isatty(STDOUT_FILENO) ? CGROUP_WIDTH : SIZE_MAX);
+	text_terminal(buf, buf_str(&text));
+	buf_free(&text);
 }
 
 /* The other holders go here too: most clients have none, and a column would be empty. */
@@ -78,6 +91,9 @@ static const struct view_column view[] = {
 	{ "LOAD", .field = "load_percent" },
 	{ "ENGINES", .print = print_engines, .only_with_engines = true },
 	{ "MEMORY", .print = print_regions },
+	{ "CPU", .field = "cpu_percent" },
+	{ "USER", .field = "user" },
+	{ "CGROUP", .print = print_cgroup },
 	{ "COMMAND", .print = print_command },
 	{}
 };

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <math.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "procs/clients.h"
@@ -140,8 +141,29 @@ static void add_usage(struct client *client, const struct open_file *file,
 		client->load_percent = NAN;
 }
 
+static void measure_cpu(struct client *client, struct reading *stat, const struct clients *before)
+{
+	const char *text = buf_str(&stat->text);
+
+	client->start_ticks = proc_stat_parse(text, PROC_START_TIME);
+	client->cpu_ticks = sum(proc_stat_parse(text, PROC_USER_TIME),
+				proc_stat_parse(text, PROC_SYSTEM_TIME));
+	client->cpu_read_ns = stat->done_ns;
+	client->cpu_percent = NAN;
+	for (size_t i = 0; i < before->count; i++) {
+		const struct client *old = &before->at[i];
+		uint64_t ticks = dt_step(client->cpu_ticks, old->cpu_ticks);
+
+		if (old->pid != client->pid || old->start_ticks != client->start_ticks ||
+		    ticks == UNKNOWN || client->cpu_read_ns <= old->cpu_read_ns)
+			continue;
+		client->cpu_percent = 100 * (double)ticks / (double)sysconf(_SC_CLK_TCK) *
+				      NS_PER_S / (double)(client->cpu_read_ns - old->cpu_read_ns);
+	}
+}
+
 static struct client *client_of(struct clients *clients, struct device *dev,
-				const struct descriptor *owner)
+				const struct descriptor *owner, const struct clients *before)
 {
 	struct client *client;
 
@@ -159,6 +181,7 @@ static struct client *client_of(struct clients *clients, struct device *dev,
 		.cgroup = proc_cgroup(owner->cgroup),
 		.time_ns = wallclock_now(),
 	};
+	measure_cpu(client, owner->stat, before);
 	return client;
 }
 
@@ -180,7 +203,7 @@ int clients_scan(struct clients *clients, const struct source *src, uint64_t dea
 	for (size_t i = 0; i < now.n_files; i++) {
 		struct open_file *file = &now.files[i];
 		const struct descriptor *owner = holders_owner(&file->holders, now.gaps);
-		struct client *client = client_of(&now, file->dev, owner);
+		struct client *client = client_of(&now, file->dev, owner, clients);
 
 		measure(file, clients, client->pid);
 		add_usage(client, file, owner->fdinfo);
@@ -195,21 +218,24 @@ int clients_scan(struct clients *clients, const struct source *src, uint64_t dea
 	return 0;
 }
 
+void client_release(struct client *client)
+{
+	free(client->name);
+	free(client->user);
+	free(client->cmdline);
+	free(client->cgroup);
+	free(client->others.at);
+	free(client->shared_with);
+	free(client->sharers);
+	free(client->unknown.at);
+	free(client->engines.at);
+	free(client->regions.at);
+}
+
 void clients_free(struct clients *clients)
 {
-	for (size_t i = 0; i < clients->count; i++) {
-		free(clients->at[i].name);
-		free(clients->at[i].user);
-		free(clients->at[i].cmdline);
-		free(clients->at[i].cgroup);
-		free(clients->at[i].others.at);
-		free(clients->at[i].shared_with);
-		free(clients->at[i].sharers);
-		free(clients->at[i].unknown.at);
-		free(clients->at[i].engines.at);
-		free(clients->at[i].gains.at);
-		free(clients->at[i].regions.at);
-	}
+	for (size_t i = 0; i < clients->count; i++)
+		client_release(&clients->at[i]);
 	for (size_t i = 0; i < clients->n_files; i++) {
 		free(clients->files[i].holders.at);
 		fdinfo_free(&clients->files[i].info);
@@ -225,14 +251,19 @@ static uint64_t load_rank(const struct client *client)
 	return isnan(client->load_percent) ? 0 : 1 + (uint64_t)(client->load_percent * 10 + 0.5);
 }
 
-/* Regions may overlap, so rank by the fullest one and not by their sum. */
-static uint64_t memory_rank(const struct client *client)
+uint64_t client_memory(const struct client *client)
 {
-	uint64_t most = 0;
+	uint64_t most = UNKNOWN;
 
 	for (size_t i = 0; i < client->regions.count; i++)
-		most = max_u64(most, client->regions.at[i].used_bytes);
+		if (client->regions.at[i].used_bytes != UNKNOWN)
+			most = max_u64(most == UNKNOWN ? 0 : most, client->regions.at[i].used_bytes);
 	return most;
+}
+
+static uint64_t memory_rank(const struct client *client)
+{
+	return client_memory(client) == UNKNOWN ? 0 : client_memory(client);
 }
 
 static int descending(uint64_t a, uint64_t b)

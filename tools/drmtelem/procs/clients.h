@@ -14,6 +14,9 @@ struct client {
 	char *shared_with, *sharers;	/* @others, from holders_list() */
 	uint64_t time_ns, window_ns;
 	double load_percent;		/* the busiest engine's */
+	double cpu_percent;		/* the whole process's; 100 is one CPU */
+	uint64_t start_ticks;		/* with @pid, it identifies the process */
+	uint64_t cpu_ticks, cpu_read_ns;
 	struct dt_parts engines, regions;
 	struct dt_parts gains;		/* as @engines, but window_busy_ns may exceed the window */
 	struct dt_parts unknown;	/* names the engines that have no load in some file */
@@ -47,5 +50,11 @@ struct clients {
 int clients_scan(struct clients *clients, const struct source *src, uint64_t deadline);
 void clients_sort(struct clients *clients, enum client_order order);
 void clients_free(struct clients *clients);
+
+/* The use of its fullest region, since regions may overlap; UNKNOWN if it has none. */
+uint64_t client_memory(const struct client *client);
+
+/* Free what one client points to. */
+void client_release(struct client *client);
 
 #endif

@@ -95,18 +95,27 @@ void client_regions(struct buf *buf, const struct client *client)
 		buf_puts(buf, client->regions.count ? "0B" : "-");
 }
 
-void client_command(struct buf *buf, const char *command, size_t width)
+void client_without_directories(struct buf *buf, const char *command)
 {
-	size_t start = buf->len, word = start;
-	bool fits = strlen(command) <= width;
+	size_t word = buf->len;
 
 	for (const char *at = command; *at; at++) {
 		buf_putc(buf, *at);
 		if (*at == ' ' || *at == '=')
 			word = buf->len;
-		else if (!fits && *at == '/' && at[1] && at[1] != ' ')
+		else if (*at == '/' && at[1] && at[1] != ' ')
 			buf->len = word;
 	}
+}
+
+void client_command(struct buf *buf, const char *command, size_t width)
+{
+	size_t start = buf->len;
+
+	if (strlen(command) <= width)
+		buf_puts(buf, command);
+	else
+		client_without_directories(buf, command);
 	if (buf->len - start <= width)
 		return;
 	/* Do not cut inside a UTF-8 character. */

@@ -16,6 +16,9 @@ bool clients_explain_device(const struct clients *clients, const struct device *
 void client_engines(struct buf *buf, const struct client *client);
 void client_regions(struct buf *buf, const struct client *client);
 
+/* Add @command, unescaped, with only the last part of each path in it. */
+void client_without_directories(struct buf *buf, const char *command);
+
 /* Add @command, unescaped. If it is longer than @width bytes, drop its directories and cut it. */
 void client_command(struct buf *buf, const char *command, size_t width);
 

@@ -98,10 +98,17 @@ static const char *stat_field(const char *stat, int field)
 	return at ? at + 1 : "";
 }
 
+uint64_t proc_stat_parse(const char *stat, enum proc_stat field)
+{
+	const char *text = stat_field(stat, field);
+
+	return *text ? strtoull(text, NULL, 10) : UNKNOWN;
+}
+
 uint64_t proc_stat(pid_t pid, enum proc_stat field)
 {
 	char *stat = read_short("/proc/%d/stat", pid);
-	uint64_t number = stat ? strtoull(stat_field(stat, field), NULL, 10) : UNKNOWN;
+	uint64_t number = proc_stat_parse(stat, field);
 
 	free(stat);
 	return number;
@@ -187,6 +194,9 @@ static void add_descriptor(struct proc_walk *walk, struct descriptor found, cons
 	/* The directory belongs to the effective user. */
 	if (stat(task, &owner))
 		return;
+	/* Read first: if the pid is reused meanwhile, the start time is not the newer process's. */
+	snprintf(name, sizeof(name), "/proc/%d", found.pid);
+	found.stat = add_file(name, "stat", found.dev);
 	snprintf(name, sizeof(name), "%u", owner.st_uid);
 	found.user = readings_add(read_user, name, NULL);
 	found.cmdline = add_file(task, "cmdline", found.dev);

@@ -16,7 +16,7 @@ struct descriptor {
 	struct device *dev;		/* NULL if only its fdinfo can name the device */
 	pid_t pid;
 	struct reading *fdinfo;		/* NULL if reading it would wake the device */
-	struct reading *user, *cmdline, *cgroup;
+	struct reading *stat, *user, *cmdline, *cgroup;
 };
 
 struct proc_walk {
@@ -42,9 +42,14 @@ char *proc_cgroup(struct reading *reading);
 /* A number in /proc/PID/stat; UNKNOWN if the process is gone. */
 enum proc_stat {
 	PROC_SESSION = 6,		/* 0 if its leader is outside our PID namespace */
+	PROC_USER_TIME = 14,		/* in clock ticks, for all of its threads */
+	PROC_SYSTEM_TIME = 15,
 	PROC_START_TIME = 22,		/* in clock ticks since boot */
 };
 
 uint64_t proc_stat(pid_t pid, enum proc_stat field);
+
+/* The same from the file's text, which may be NULL. */
+uint64_t proc_stat_parse(const char *stat, enum proc_stat field);
 
 #endif
