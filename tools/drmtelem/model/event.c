@@ -2,8 +2,6 @@
 #include "model/event.h"
 
 #define CONTEXT(member, in) FIELD(#member, IN_BODY, context, member, in)
-#define CONTEXT_TIMES FIELD("time", IN_BODY, context, time_ns, UNIT_TIME), \
-		      CONTEXT(timestamp_ns, UNIT_NS)
 
 /* These names never change. A new field goes at the very end, so that no CSV column moves. */
 static const struct field hotplug_fields[] = {
@@ -21,7 +19,8 @@ static const struct field lost_fields[] = {
 
 static const struct field cpu_fields[] = {
 	NAME_FIELDS,
-	CONTEXT_TIMES,
+	FIELD("time", IN_BODY, context, time_ns, UNIT_TIME),
+	CONTEXT(timestamp_ns, UNIT_NS),
 	CONTEXT(window_ns, UNIT_NS),
 	CONTEXT(load_percent, UNIT_PERCENT),
 	CONTEXT(busiest_load_percent, UNIT_PERCENT),
@@ -33,7 +32,8 @@ static const struct field cpu_fields[] = {
 
 static const struct field client_fields[] = {
 	NAME_FIELDS,
-	CONTEXT_TIMES,
+	FIELD("time", IN_BODY, context, time_ns, UNIT_TIME),
+	CONTEXT(timestamp_ns, UNIT_NS),
 	CONTEXT(window_ns, UNIT_NS),
 	CONTEXT(pid, UNIT_COUNT),
 	CONTEXT(name, UNIT_TEXT),
@@ -48,7 +48,8 @@ static const struct field client_fields[] = {
 
 static const struct field mark_fields[] = {
 	NAME_FIELDS,
-	CONTEXT_TIMES,
+	FIELD("time", IN_BODY, context, time_ns, UNIT_TIME),
+	CONTEXT(timestamp_ns, UNIT_NS),
 	CONTEXT(name, UNIT_TEXT),
 	{}
 };

@@ -15,7 +15,7 @@ struct device {
 	char *bus_id, *driver;		/* any bytes, or NULL */
 	uint64_t primary_minor, render_minor, accel_minor;
 	uint64_t period_ns, freq_min_hz, freq_max_hz;
-	double temperature_celsius, power_watts;	/* from sensors/ or the last recorded sample */
+	double temperature_celsius, power_watts;	/* from sensors/, or as last recorded */
 	char *model;			/* the product's name, once sensors/ has found it */
 	void *sensors;			/* for the use of sensors/: a single allocation */
 	bool present;
