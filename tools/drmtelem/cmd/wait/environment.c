@@ -160,7 +160,7 @@ void environment_set(const struct device_list *devices)
 	set_list("DRI_PRIME", devices, label_mesa, 1);
 	/* In Vulkan, this would overrule DRI_PRIME. */
 	unsetenv("MESA_VK_DEVICE_SELECT");
-	/* HIP takes these as indexes into the list of devices that has just been replaced. */
+	/* ROCm takes these as indexes into the list of devices that has just been replaced. */
 	if (set_list("ROCR_VISIBLE_DEVICES", devices, label_rocr, SIZE_MAX)) {
 		unsetenv("HIP_VISIBLE_DEVICES");
 		unsetenv("CUDA_VISIBLE_DEVICES");
