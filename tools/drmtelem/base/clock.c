@@ -62,6 +62,17 @@ static uint64_t namespace_offset(void)
 	return offset;
 }
 
+uint64_t timestamp_at(uint64_t ns)
+{
+	static __thread uint64_t offset;
+	static __thread bool have_offset;
+
+	if (!have_offset)
+		offset = namespace_offset();
+	have_offset = true;
+	return ns - offset;
+}
+
 uint64_t wallclock_at(uint64_t timestamp_ns)
 {
 	static __thread uint64_t offset;

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: MIT */
+/* The CPUs' load from /proc/stat, and their clocks from cpufreq. */
+#ifndef CPU_H
+#define CPU_H
+
+#include "model/event.h"
+
+/* Starts zeroed, and ends with cpu_meter_free(). */
+struct cpu_meter {
+	struct cpu_ticks *ticks;	/* indexed by the CPU's number */
+	size_t count;
+	uint64_t read_ns;
+	struct dt_parts cpus;
+};
+
+/*
+ * Fill in @context as a "cpu" line with the figures since the previous call. Its @cpus belong to
+ * @meter. Loads are NaN on the first call, without /proc, and if no clock tick has passed.
+ */
+void cpu_read(struct cpu_meter *meter, struct context *context);
+void cpu_meter_free(struct cpu_meter *meter);
+
+#endif
