@@ -86,3 +86,12 @@ void stop_clear(void)
 	set_timer(0);
 	requested = 0;
 }
+
+bool stop_clear_was_end(void)
+{
+	int signo = requested;
+
+	if (signo)
+		stop_clear();
+	return signo && signo != SIGCHLD && signo != SIGUSR1 && signo != SIGUSR2;
+}

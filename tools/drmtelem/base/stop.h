@@ -29,4 +29,7 @@ int stop_requested(void);
 /* Withdraw the request, to block again. */
 void stop_clear(void);
 
+/* The same, and return whether it came from a signal that asks a program to end. */
+bool stop_clear_was_end(void);
+
 #endif

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: MIT
+#include <errno.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/stop.h"
+#include "base/workload.h"
+
+static const int passed_on[] = { SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2 };
+
+static void block_signals(sigset_t *old)
+{
+	sigset_t blocked;
+
+	sigemptyset(&blocked);
+	for (size_t i = 0; i < ARRAY_SIZE(passed_on); i++)
+		sigaddset(&blocked, passed_on[i]);
+	sigprocmask(SIG_BLOCK, &blocked, old);
+}
+
+static pid_t spawn(char **argv, const sigset_t *mask)
+{
+	posix_spawnattr_t attr;
+	pid_t pid;
+	int err;
+
+	posix_spawnattr_init(&attr);
+	posix_spawnattr_setsigmask(&attr, mask);
+	posix_spawnattr_setflags(&attr, POSIX_SPAWN_SETSIGMASK);
+	err = posix_spawnp(&pid, argv[0], NULL, &attr, argv, environ);
+	posix_spawnattr_destroy(&attr);
+	if (!err)
+		return pid;
+	warning("cannot run '%s': %s", argv[0], strerror(err));
+	exit(err == ENOENT ? 127 : 126);
+}
+
+void workload_start(struct workload *workload, char **argv)
+{
+	sigset_t old;
+
+	/* Hold signals back until there is a child to pass them on to. */
+	block_signals(&old);
+	stop_on(SIGCHLD);
+	*workload = (struct workload){ .pid = spawn(argv, &old) };
+	stop_pass_on(workload->pid);
+	for (size_t i = 0; i < ARRAY_SIZE(passed_on); i++)
+		stop_on(passed_on[i]);
+}
+
+bool workload_ended(struct workload *workload)
+{
+	int status;
+
+	workload->interrupted |= stop_clear_was_end();
+	if (!workload->pid || waitpid(workload->pid, &status, WNOHANG) != workload->pid)
+		return !workload->pid;
+	stop_pass_on(0);
+	signal(SIGCHLD, SIG_DFL);
+	/* SIGCHLD can have replaced the signal in stop_requested(), so look at the status too. */
+	workload->interrupted |= stop_clear_was_end() || WIFSIGNALED(status);
+	workload->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+	workload->pid = 0;
+	return true;
+}
+
+void workload_block_signals(void)
+{
+	block_signals(NULL);
+	stop_clear();
+}
