@@ -13,26 +13,30 @@
 #include "base/stop.h"
 #include "base/write.h"
 #include "cmd/option.h"
+#include "cmd/perfetto/context.h"
 #include "cmd/perfetto/packet.h"
 #include "cmd/perfetto/tracks.h"
 #include "model/source.h"
+#include "sensors/gpu.h"
 
 #define BATCH_SIZE	((size_t)64 * 1024)
+#define HELD_SIZE	((size_t)16 * 1024 * 1024)
 #define CLOCK_STEP_NS	NS_PER_MS
 
 static const char help[] =
 	"Usage: drmtelem perfetto -o FILE [OPTION...]\n"
-	"Write a Perfetto trace of load, frequency and memory, until interrupted.\n"
+	"Write a Perfetto trace of load, frequency, memory and sensors, until interrupted.\n"
+	"A recording of 'record' also gives the CPUs, the clients and the marks.\n"
 	"\nOptions:\n"
 	HELP_DEVICE
 	"  -o, --output FILE     where to write the trace; - is stdout\n"
 	"      --duration TIME   stop after TIME, such as 250ms, 2s or 1h\n"
-	"  -i, --input FILE      convert a recording of 'watch --json'; - is stdin\n"
+	"  -i, --input FILE      convert a recording; - is stdin\n"
 	HELP_HELP
 	"\nExamples:\n"
 	"  drmtelem perfetto --duration 10s -o gpu.pftrace\n"
 	"  drmtelem perfetto --input run.jsonl -o gpu.pftrace\n"
-	"  cat system.pftrace gpu.pftrace > both.pftrace\n";
+	"  tar cf both.tar system.pftrace gpu.pftrace    # Perfetto opens these as one\n";
 
 enum { OPT_DURATION = OPT_OWN };
 
@@ -42,7 +46,8 @@ struct trace {
 
 	int fd;
 	struct buf packets;
-	bool has_clocks;
+	struct context_tracks *context;
+	bool has_sample, has_clocks;
 	uint64_t slept_ns;	/* BOOTTIME minus MONOTONIC in the last clock packet */
 };
 
@@ -117,7 +122,7 @@ static void flush(struct trace *trace)
  * A system trace uses BOOTTIME, which unlike MONOTONIC keeps running while the system is
  * suspended. So a live trace writes the clocks again after that. A recording has no BOOTTIME.
  */
-static void add_clocks(struct trace *trace, const struct drmtelem_sample *sample)
+static void add_clocks(struct trace *trace, uint64_t timestamp_ns, uint64_t time_ns)
 {
 	uint64_t boot_ns = UNKNOWN, slept_ns = 0;
 	struct timespec boot;
@@ -125,27 +130,42 @@ static void add_clocks(struct trace *trace, const struct drmtelem_sample *sample
 	if (!trace->input) {
 		clock_gettime(CLOCK_BOOTTIME, &boot);
 		boot_ns = boot.tv_sec * NS_PER_S + boot.tv_nsec;
-		boot_ns -= wallclock_now() - sample->time_ns;
-		slept_ns = boot_ns - sample->timestamp_ns;
+		boot_ns -= wallclock_now() - time_ns;
+		slept_ns = boot_ns - timestamp_ns;
 	}
 	if (trace->has_clocks && (int64_t)(slept_ns - trace->slept_ns) < (int64_t)CLOCK_STEP_NS)
 		return;
-	packet_clocks(&trace->packets, sample->timestamp_ns, boot_ns,
-		      trace->has_clocks ? UNKNOWN : sample->time_ns);
+	packet_clocks(&trace->packets, timestamp_ns, boot_ns,
+		      trace->has_clocks ? UNKNOWN : time_ns);
 	trace->has_clocks = true;
 	trace->slept_ns = slept_ns;
+}
+
+/* How many bytes of packets may wait in memory. */
+static size_t batch_size(const struct trace *trace)
+{
+	/* A recording may yet be refused for having no sample, and then the old file should stay. */
+	if (!trace->has_sample)
+		return HELD_SIZE;
+	/* Write live samples at once, so that none is lost if we are killed. */
+	return trace->input ? BATCH_SIZE : 0;
 }
 
 static void add_event(struct trace *trace, const struct event *event)
 {
 	if (event->type == EVENT_SAMPLE) {
-		add_clocks(trace, event->sample);
+		if (!trace->input)
+			sensors_read(event->device, event->sample);
+		add_clocks(trace, event->sample->timestamp_ns, event->sample->time_ns);
 		tracks_add(&trace->packets, event->device, event->sample);
+		trace->has_sample = true;
 	} else if (event->type == EVENT_REMOVED) {
-		tracks_removed(&trace->packets, event->device);
+		tracks_removed(event->device);
+	} else if (event->context) {
+		add_clocks(trace, event->context->timestamp_ns, event->context->time_ns);
 	}
-	/* Write live samples at once, so that none is lost if we are killed. */
-	if (trace->packets.len > (trace->input ? BATCH_SIZE : 0))
+	context_tracks_add(trace->context, event);
+	if (trace->packets.len > batch_size(trace))
 		flush(trace);
 }
 
@@ -174,6 +194,7 @@ int main(int argc, char **argv)
 	signal(SIGXFSZ, SIG_IGN);
 	stop_on_interrupt();
 	src = open_source(&trace);
+	trace.context = context_tracks_new(&trace.packets);
 
 	while ((status = source_next(src, NEVER, &event)) != SOURCE_END) {
 		if (status == SOURCE_ERROR)
@@ -188,9 +209,10 @@ int main(int argc, char **argv)
 	stop_clear();
 	if (cut_by)
 		warning("interrupted: the trace has only what was read until then");
+	context_tracks_finish(trace.context);
 	source_close(src, tracks_free);
 
-	if (!trace.has_clocks)
+	if (!trace.has_sample)
 		die("no samples came; see 'drmtelem list' for the devices");
 	flush(&trace);
 	/* A pipe or a device gives EINVAL: it has nothing to sync. */

@@ -41,33 +41,84 @@ void packet_clocks(struct buf *out, uint64_t monotonic_ns, uint64_t boot_ns, uin
 	add(out, &packet);
 }
 
-void packet_track(struct buf *out, uint64_t uuid, const char *name)
+void packet_track(struct buf *out, const struct track_descriptor *descriptor)
 {
 	struct PF__COUNTER counter = PF__COUNTER__INIT;
 	struct PF__PACKET packet = PF__PACKET__INIT;
 	struct PF__TRACK track = PF__TRACK__INIT;
 
-	track.uuid = uuid;
-	track.name = (char *)name;
-	track.counter = &counter;
+	/* Of our units, Perfetto has a number only for bytes. */
+	counter.has_unit = descriptor->unit && !strcmp(descriptor->unit, "bytes");
+	counter.unit = PF__COUNTER__UNIT__BYTES;
+	counter.unit_name = counter.has_unit ? NULL : (char *)descriptor->unit;
+	counter.y_axis_share_key = descriptor->shares_axis ? (char *)descriptor->unit : NULL;
+
+	track.uuid = descriptor->uuid;
+	track.name = (char *)descriptor->name;
+	track.description = (char *)descriptor->description;
+	track.has_parent_uuid = descriptor->parent != 0;
+	track.parent_uuid = descriptor->parent;
+	track.sibling_order_rank = descriptor->rank;
+	track.has_child_ordering = !descriptor->counter;
+	track.child_ordering = PF__TRACK__ORDERING__EXPLICIT;
+	track.counter = descriptor->counter ? &counter : NULL;
 	packet.track_descriptor = &track;
 	add(out, &packet);
 }
 
-void packet_value(struct buf *out, uint64_t uuid, uint64_t at_ns, double value)
+static void add_at(struct buf *out, struct PF__PACKET *packet, uint64_t at_ns)
+{
+	packet->has_timestamp = true;
+	packet->timestamp = at_ns;
+	packet->has_timestamp_clock_id = true;
+	packet->timestamp_clock_id = PF__CLOCK_ID__MONOTONIC;
+	add(out, packet);
+}
+
+static void add_event(struct buf *out, int type, uint64_t uuid, uint64_t at_ns, const char *name,
+		      double value)
 {
 	struct PF__PACKET packet = PF__PACKET__INIT;
 	struct PF__EVENT event = PF__EVENT__INIT;
 
-	event.type = PF__EVENT__TYPE__COUNTER;
+	event.type = type;
 	event.track_uuid = uuid;
+	event.name = (char *)name;
+	event.has_double_counter_value = type == PF__EVENT__TYPE__COUNTER;
 	event.double_counter_value = value;
 	packet.track_event = &event;
-	packet.has_timestamp = true;
-	packet.timestamp = at_ns;
-	packet.has_timestamp_clock_id = true;
-	packet.timestamp_clock_id = PF__CLOCK_ID__MONOTONIC;
-	add(out, &packet);
+	add_at(out, &packet, at_ns);
+}
+
+void packet_value(struct buf *out, uint64_t uuid, uint64_t at_ns, double value)
+{
+	add_event(out, PF__EVENT__TYPE__COUNTER, uuid, at_ns, NULL, value);
+}
+
+void packet_instant(struct buf *out, uint64_t uuid, uint64_t at_ns, const char *name)
+{
+	add_event(out, PF__EVENT__TYPE__INSTANT, uuid, at_ns, name, 0);
+}
+
+void packet_begin(struct buf *out, uint64_t uuid, uint64_t at_ns, const char *name)
+{
+	add_event(out, PF__EVENT__TYPE__BEGIN, uuid, at_ns, name, 0);
+}
+
+void packet_end(struct buf *out, uint64_t uuid, uint64_t at_ns)
+{
+	add_event(out, PF__EVENT__TYPE__END, uuid, at_ns, NULL, 0);
+}
+
+void packet_gpu_frequency(struct buf *out, uint32_t gpu_id, uint64_t at_ns, uint32_t khz)
+{
+	struct PF__FREQUENCY frequency = PF__FREQUENCY__INIT;
+	struct PF__PACKET packet = PF__PACKET__INIT;
+
+	frequency.gpu_id = gpu_id;
+	frequency.frequency_khz = khz;
+	packet.generic_gpu_frequency_event = &frequency;
+	add_at(out, &packet, at_ns);
 }
 
 /* A packet is one byte of tag, a length with 7 bits in each byte, and that many bytes. */

@@ -2,105 +2,42 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/error.h"
-#include "base/text.h"
+#include "cmd/perfetto/group.h"
 #include "cmd/perfetto/packet.h"
 #include "cmd/perfetto/tracks.h"
 
-/* For each device. Without a limit, every line of a recording could add tracks. */
-#define TRACKS_LIMIT 1024
+/*
+ * Perfetto's number for card0. A system trace numbers its own GPUs from 0, in an order that we
+ * do not know. When two merged traces have a track for the same GPU, Perfetto hides one of them.
+ */
+#define FIRST_GPU_ID 100
 
-#define LOAD		"load (%)"
-#define ENGINE_LOAD	"engine " LOAD
-#define FREQUENCY	"frequency (Hz)"
-#define SUSPENDED	"suspended"
-
-/* A track cannot have a gap. Without this value, the last known one would seem to continue. */
-#define NOT_KNOWN	(-1)
-
-struct track {
-	const char *what;
-	char part[DT_NAME_SIZE];
-	uint64_t uuid, at_ns;
-	double value;
-};
+/* What a sample says about its end, rather than about its window. */
+#define STATE_KINDS (ONLY(KIND_FREQUENCY_LIMIT) | ONLY(KIND_USED) | ONLY(KIND_TEMPERATURE) | \
+		     ONLY(KIND_POWER))
 
 struct tracks {
 	const struct device *dev;
-	struct buf *out;
-	struct track *at;
-	size_t count;
-	unsigned int run;	/* how often the timestamps have gone backwards */
+	struct group group;
+	uint32_t gpu_id;	/* of Perfetto's own frequency track, or 0 without one */
+	uint32_t khz;		/* the last value on that track */
 	bool open;		/* the next sample continues from @last */
 	struct drmtelem_sample last, part;
 };
 
-/* FNV-1a. A track gets the same uuid in all our traces, and one that a system trace lacks. */
-static uint64_t hash(const char *text)
+static void put(struct tracks *tracks, enum kind kind, uint64_t at_ns, double value)
 {
-	uint64_t value = 0xcbf29ce484222325;
-
-	for (; *text; text++)
-		value = (value ^ (unsigned char)*text) * 0x100000001b3;
-	return value;
-}
-
-static struct track *track_of(struct tracks *tracks, const char *part, const char *what)
-{
-	struct buf raw = {}, name = {};
-	struct track *track;
-
-	for (size_t i = 0; i < tracks->count; i++)
-		if (!strcmp(tracks->at[i].what, what) && !strcmp(tracks->at[i].part, part))
-			return &tracks->at[i];
-	if (tracks->count == TRACKS_LIMIT)
-		die("%s needs more than %d tracks, which is the limit", tracks->dev->name,
-		    TRACKS_LIMIT);
-	tracks->at = xreallocarray(tracks->at, tracks->count + 1, sizeof(*track));
-	track = &tracks->at[tracks->count++];
-	*track = (struct track){ .what = what, .value = NAN };
-	memcpy(track->part, part, strnlen(part, DT_NAME_SIZE - 1));
-
-	buf_printf(&raw, "%s %s%s%s", tracks->dev->name, part, *part ? " " : "", what);
-	if (tracks->run)
-		buf_printf(&raw, ", run %u", tracks->run + 1);
-	text_terminal(&name, buf_str(&raw));
-	buf_puts(&raw, tracks->dev->bus_id ?: "");
-	track->uuid = hash(buf_str(&raw));
-	packet_track(tracks->out, track->uuid, buf_str(&name));
-	buf_free(&name);
-	buf_free(&raw);
-	return track;
-}
-
-static void put(struct tracks *tracks, const char *part, const char *what, uint64_t at_ns,
-		double value)
-{
-	struct track *track;
-
-	if (isnan(value))
-		return;
-	track = track_of(tracks, part, what);
-	if (track->at_ns == at_ns && track->value == value)
-		return;
-	track->at_ns = at_ns;
-	track->value = value;
-	packet_value(tracks->out, track->uuid, at_ns, value);
-}
-
-static double number(uint64_t value)
-{
-	return value == UNKNOWN ? NAN : (double)value;
+	group_put(&tracks->group, kind, "", at_ns, value);
 }
 
 /* Put @value on every load track that the device has so far. */
 static void put_all_loads(struct tracks *tracks, uint64_t at_ns, double value)
 {
-	for (size_t i = 0; i < tracks->count; i++) {
-		const struct track *track = &tracks->at[i];
+	for (size_t i = 0; i < tracks->group.count; i++) {
+		const struct track *track = &tracks->group.at[i];
 
-		if (!strcmp(track->what, LOAD) || !strcmp(track->what, ENGINE_LOAD))
-			put(tracks, track->part, track->what, at_ns, value);
+		if (track->kind == KIND_LOAD || track->kind == KIND_ENGINE_LOAD)
+			group_put(&tracks->group, track->kind, track->part, at_ns, value);
 	}
 }
 
@@ -108,21 +45,44 @@ static void put_all_loads(struct tracks *tracks, uint64_t at_ns, double value)
 static void put_missing_engines(struct tracks *tracks, const struct drmtelem_sample *sample,
 				uint64_t at_ns, double value)
 {
-	for (size_t i = 0; i < tracks->count; i++) {
-		const struct track *track = &tracks->at[i];
+	for (size_t i = 0; i < tracks->group.count; i++) {
+		const struct track *track = &tracks->group.at[i];
 		const struct dt_part *engine = dt_parts_find(&sample->engines, track->part);
 
-		if (!strcmp(track->what, ENGINE_LOAD) && (!engine || isnan(engine->load_percent)))
-			put(tracks, track->part, track->what, at_ns, value);
+		if (track->kind == KIND_ENGINE_LOAD && (!engine || isnan(engine->load_percent)))
+			group_put(&tracks->group, track->kind, track->part, at_ns, value);
 	}
 }
 
 static bool had_clock(const struct tracks *tracks)
 {
-	for (size_t i = 0; i < tracks->count; i++)
-		if (!strcmp(tracks->at[i].what, FREQUENCY))
-			return true;
-	return false;
+	return group_has(&tracks->group, KIND_FREQUENCY);
+}
+
+/*
+ * Perfetto's own track has no value for "unknown". So only a device that counts cycles gets
+ * one: the kernel hears of each change of its clock. A second boot would need a second track.
+ */
+static bool suits_gpu_track(const struct tracks *tracks, const struct drmtelem_sample *sample)
+{
+	return sample->busy_cycles != UNKNOWN && !tracks->group.run &&
+	       tracks->dev->primary_minor < INT32_MAX - FIRST_GPU_ID;
+}
+
+static void put_frequency(struct tracks *tracks, const struct drmtelem_sample *sample,
+			  uint64_t at_ns, uint64_t hz)
+{
+	uint32_t khz = (uint32_t)min_u64(hz / 1000, UINT32_MAX);
+
+	if (hz == UNKNOWN)
+		return;
+	put(tracks, KIND_FREQUENCY, at_ns, (double)hz);
+	if (!tracks->gpu_id && suits_gpu_track(tracks, sample))
+		tracks->gpu_id = FIRST_GPU_ID + (uint32_t)tracks->dev->primary_minor;
+	else if (!tracks->gpu_id || khz == tracks->khz)
+		return;
+	tracks->khz = khz;
+	packet_gpu_frequency(tracks->group.out, tracks->gpu_id, at_ns, khz);
 }
 
 /* Put @sample's loads and frequency at @at_ns, or with @stopped a 0 in place of each. */
@@ -136,25 +96,26 @@ static void put_activity(struct tracks *tracks, const struct drmtelem_sample *sa
 	if (dt_sample_misses_load(sample))
 		put_all_loads(tracks, at_ns, stopped ? 0 : NOT_KNOWN);
 	else if (sample->reports_load)
-		put(tracks, "", LOAD, at_ns, stopped ? 0 : sample->load_percent);
+		put(tracks, KIND_LOAD, at_ns, stopped ? 0 : sample->load_percent);
 	for (size_t i = 0; i < sample->engines.count; i++)
-		put(tracks, sample->engines.at[i].name, ENGINE_LOAD, at_ns,
-		    stopped ? 0 : sample->engines.at[i].load_percent);
+		group_put(&tracks->group, KIND_ENGINE_LOAD, sample->engines.at[i].name, at_ns,
+			  stopped ? 0 : sample->engines.at[i].load_percent);
 	if (sample->load_percent >= 0)
 		put_missing_engines(tracks, sample, at_ns, stopped || asleep ? 0 : NOT_KNOWN);
 	if (has_clock)
-		put(tracks, "", FREQUENCY, at_ns, stopped ? 0 : number(sample->freq_hz));
+		put_frequency(tracks, sample, at_ns, stopped ? 0 : sample->freq_hz);
 }
 
 static void put_state(struct tracks *tracks, const struct drmtelem_sample *sample)
 {
 	uint64_t at_ns = sample->timestamp_ns;
 
-	put(tracks, "", "frequency limit (Hz)", at_ns, number(sample->freq_limit_hz));
-	put(tracks, "", SUSPENDED, at_ns, sample->suspended);
-	for (size_t i = 0; i < sample->regions.count; i++)
-		put(tracks, sample->regions.at[i].name, "used (bytes)", at_ns,
-		    number(sample->regions.at[i].used_bytes));
+	put(tracks, KIND_FREQUENCY_LIMIT, at_ns, track_value(sample->freq_limit_hz));
+	put(tracks, KIND_SUSPENDED, at_ns, (double)sample->suspended);
+	group_put_regions(&tracks->group, &sample->regions, at_ns);
+	put(tracks, KIND_TEMPERATURE, at_ns, tracks->dev->temperature_celsius);
+	put(tracks, KIND_POWER, at_ns, tracks->dev->power_watts);
+	group_expire(&tracks->group, STATE_KINDS, at_ns);
 }
 
 /* If we know how long the device slept but not when, the track shows the share of the time. */
@@ -162,7 +123,7 @@ static void put_share_asleep(struct tracks *tracks, uint64_t start_ns, uint64_t 
 			     uint64_t asleep_ns)
 {
 	if (asleep_ns != UNKNOWN && end_ns > start_ns)
-		put(tracks, "", SUSPENDED, start_ns,
+		put(tracks, KIND_SUSPENDED, start_ns,
 		    (double)asleep_ns / (double)(end_ns - start_ns));
 }
 
@@ -177,6 +138,9 @@ static void bridge(struct tracks *tracks, const struct drmtelem_sample *sample, 
 	dt_sample_span(gap, &tracks->last);
 	gap->freq_hz = UNKNOWN;
 	put_activity(tracks, gap, tracks->last.timestamp_ns, false);
+	/* Only a device that slept throughout is known to have kept its clock, of 0. */
+	if (had_clock(tracks) && !(tracks->last.suspended && dt_sample_is_still(gap)))
+		put(tracks, KIND_FREQUENCY, tracks->last.timestamp_ns, NOT_KNOWN);
 	put_share_asleep(tracks, tracks->last.timestamp_ns, gap->timestamp_ns,
 			 gap->window_suspended_ns);
 }
@@ -199,8 +163,20 @@ static void put_after_resume(struct tracks *tracks, const struct drmtelem_sample
 	sample_copy(awake, sample);
 	awake->window_ns = sample->timestamp_ns - resume_ns;
 	dt_sample_derive(awake);
-	put(tracks, "", SUSPENDED, resume_ns, 0);
+	put(tracks, KIND_SUSPENDED, resume_ns, 0);
 	put_activity(tracks, awake, resume_ns, false);
+}
+
+static void start_run(struct tracks *tracks, struct buf *out, unsigned int run)
+{
+	const struct device *dev = tracks->dev;
+
+	group_close(&tracks->group);
+	group_open(&tracks->group, out, group_device_heading(out, dev), dev->name, dev->bus_id,
+		   run);
+	tracks->open = false;
+	tracks->gpu_id = 0;
+	tracks->last.timestamp_ns = 0;
 }
 
 void tracks_add(struct buf *out, struct device *dev, const struct drmtelem_sample *sample)
@@ -211,15 +187,11 @@ void tracks_add(struct buf *out, struct device *dev, const struct drmtelem_sampl
 	struct tracks *tracks = device_priv(dev, sizeof(*tracks));
 
 	tracks->dev = dev;
-	tracks->out = out;
-
+	if (!tracks->group.uuid)
+		start_run(tracks, out, 0);
 	/* Joined recordings of two boots get separate tracks, or their values would interleave. */
-	if (end_ns < tracks->last.timestamp_ns) {
-		tracks->open = false;
-		tracks->run++;
-		tracks->count = 0;
-		tracks->last.timestamp_ns = 0;
-	}
+	if (end_ns < tracks->last.timestamp_ns)
+		start_run(tracks, out, tracks->group.run + 1);
 	if (tracks->open)
 		asleep_ns = sample_time_asleep(sample, &tracks->last);
 	if (tracks->open && start_ns > tracks->last.timestamp_ns)
@@ -238,7 +210,7 @@ void tracks_add(struct buf *out, struct device *dev, const struct drmtelem_sampl
 		/* The kernel does not ask firmware for the clock of an awake but idle device. */
 		if (sample->freq_hz == UNKNOWN && !asleep_ns && sample->window_ns &&
 		    had_clock(tracks))
-			put(tracks, "", FREQUENCY, start_ns, NOT_KNOWN);
+			put(tracks, KIND_FREQUENCY, start_ns, NOT_KNOWN);
 		put_share_asleep(tracks, start_ns, end_ns, asleep_ns);
 	}
 	if (sample->suspended)
@@ -249,15 +221,15 @@ void tracks_add(struct buf *out, struct device *dev, const struct drmtelem_sampl
 	tracks->open = true;
 }
 
-void tracks_removed(struct buf *out, struct device *dev)
+void tracks_removed(struct device *dev)
 {
 	struct tracks *tracks = dev->priv;
 
 	if (!tracks || !tracks->open)
 		return;
-	tracks->out = out;
 	tracks->open = false;
 	put_activity(tracks, &tracks->last, tracks->last.timestamp_ns, true);
+	group_expire(&tracks->group, STATE_KINDS, tracks->last.timestamp_ns + 1);
 }
 
 void tracks_free(void *priv)
@@ -266,6 +238,6 @@ void tracks_free(void *priv)
 
 	dt_sample_release(&tracks->last);
 	dt_sample_release(&tracks->part);
-	free(tracks->at);
+	group_close(&tracks->group);
 	free(tracks);
 }

@@ -7,7 +7,7 @@
 #include "model/sample.h"
 
 void tracks_add(struct buf *out, struct device *dev, const struct drmtelem_sample *sample);
-void tracks_removed(struct buf *out, struct device *dev);
+void tracks_removed(struct device *dev);
 void tracks_free(void *priv);
 
 #endif
