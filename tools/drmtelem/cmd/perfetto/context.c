@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: MIT
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/error.h"
@@ -102,7 +101,7 @@ static void open_client(struct context_tracks *tracks, struct client *client,
 	struct buf name = {}, details = {};
 	uint64_t uuid;
 
-	buf_printf(&name, "%s %" PRIu64, line->name ?: "-", line->pid);
+	buf_printf(&name, "%s %llu", line->name ?: "-", (unsigned long long)line->pid);
 	if (namesakes)
 		buf_printf(&name, " #%u", namesakes + 1);
 	buf_printf(&name, " on %s", client->dev->name);
@@ -155,7 +154,7 @@ static void add_client(struct context_tracks *tracks, const struct device *dev,
 
 	if (!client) {
 		if (!tracks->warned)
-			warning("warning: the trace has only the first %d clients, which is the limit",
+			warning("the trace has only the first %d clients, which is the limit",
 				CLIENTS_LIMIT);
 		tracks->warned = true;
 		return;

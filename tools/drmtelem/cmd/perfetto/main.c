@@ -144,7 +144,7 @@ static void add_clocks(struct trace *trace, uint64_t timestamp_ns, uint64_t time
 /* How many bytes of packets may wait in memory. */
 static size_t batch_size(const struct trace *trace)
 {
-	/* A recording may yet be refused for having no sample, and then the old file should stay. */
+	/* A recording may yet be refused for having no sample. The old file should then stay. */
 	if (!trace->has_sample)
 		return HELD_SIZE;
 	/* Write live samples at once, so that none is lost if we are killed. */
