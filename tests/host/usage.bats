@@ -5,7 +5,7 @@
 load cli
 
 @test "every built-in command is listed, and has help with examples" {
-	for command in list get watch wait stat metrics; do
+	for command in list get watch wait record stat metrics; do
 		run -0 drmtelem --help
 		[[ $output == *$'\n'"  $command "* ]]
 		run -0 drmtelem "$command" --help

@@ -49,7 +49,7 @@ say = @mkdir -p $(@D); $(if $(Q),printf '  %-7s %s\n' $(1) $(patsubst $(O)/%,%,$
 objects = $(patsubst %.c,$(OBJ)/%.o,$(sort $(wildcard $(1:%=%/*.c))))
 
 # The commands that are built into drmtelem. The others are programs of their own.
-BUILT_IN := $(filter-out %/cmd/option.o,$(call objects,cmd cmd/stat cmd/wait cmd/watch))
+BUILT_IN := $(filter-out %/cmd/option.o,$(call objects,cmd cmd/record cmd/stat cmd/wait cmd/watch))
 
 # What every program links after its own objects. The library goes in as an
 # archive: the programs then start sooner, and run from any prefix.

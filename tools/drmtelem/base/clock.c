@@ -28,6 +28,11 @@ void sleep_ns(uint64_t ns)
 	nanosleep(&length, NULL);
 }
 
+uint64_t cpu_time_ns(void)
+{
+	return read_clock(CLOCK_PROCESS_CPUTIME_ID);
+}
+
 int timeout_ms(uint64_t deadline)
 {
 	uint64_t now;

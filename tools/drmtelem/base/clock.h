@@ -8,6 +8,9 @@
 uint64_t now_ns(void);
 void sleep_ns(uint64_t ns);
 
+/* The CPU time that this process has used. */
+uint64_t cpu_time_ns(void);
+
 /* The timeout for poll() that ends at @deadline, rounded up; -1 for NEVER. */
 int timeout_ms(uint64_t deadline);
 

@@ -151,6 +151,7 @@ static int copy_owner_and_mode(int fd, const struct stat *old)
 /* Put a new file that holds @text in the target's place. Returns it, or -1 with errno set. */
 static int replace(const struct target *to, struct buf *text)
 {
+	bool empty = !text->len;
 	char temp[64];
 	int fd, err;
 
@@ -161,7 +162,7 @@ static int replace(const struct target *to, struct buf *text)
 	if (fd < 0)
 		return -1;
 	if (!buf_write(text, fd) && (to->fd < 0 || !copy_owner_and_mode(fd, &to->file)) &&
-	    !fsync(fd) && !renameat(to->dir, temp, to->dir, to->name.data))
+	    (empty || !fsync(fd)) && !renameat(to->dir, temp, to->dir, to->name.data))
 		return fd;
 	err = errno;
 	unlinkat(to->dir, temp, 0);

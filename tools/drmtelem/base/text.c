@@ -153,6 +153,18 @@ void text_label(struct buf *buf, const char *text)
 	buf_putc(buf, '"');
 }
 
+char *text_cut(char *text, size_t limit)
+{
+	size_t len = limit;
+
+	if (!text || strlen(text) <= limit)
+		return text;
+	while (len && limit - len < 3 && (text[len] & 0xc0) == 0x80)
+		len--;
+	text[len] = '\0';
+	return text;
+}
+
 size_t text_width(const char *text, size_t len)
 {
 	size_t width = 0;

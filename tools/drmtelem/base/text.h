@@ -21,6 +21,9 @@ void text_json(struct buf *buf, const char *text);
 void text_csv(struct buf *buf, const char *text);
 void text_label(struct buf *buf, const char *text);
 
+/* Cut @text to at most @limit bytes, but not inside a UTF-8 character. Returns it, even NULL. */
+char *text_cut(char *text, size_t limit);
+
 /* The number of characters in @len bytes of valid UTF-8. */
 size_t text_width(const char *text, size_t len);
 

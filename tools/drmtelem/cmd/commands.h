@@ -13,6 +13,7 @@ int cmd_list(int argc, char **argv);
 int cmd_get(int argc, char **argv);
 int cmd_watch(int argc, char **argv);
 int cmd_wait(int argc, char **argv);
+int cmd_record(int argc, char **argv);
 int cmd_stat(int argc, char **argv);
 int cmd_clients(int argc, char **argv);
 int cmd_metrics(int argc, char **argv);

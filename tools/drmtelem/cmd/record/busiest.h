@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+/* The "client" lines: when to scan /proc, and which clients to write. */
+#ifndef BUSIEST_H
+#define BUSIEST_H
+
+#include "cmd/record/file.h"
+#include "procs/clients.h"
+
+/* Starts zeroed, and ends with clients_free(). */
+struct busiest {
+	struct clients clients;
+	bool off;			/* by an option, or after a failure */
+	bool worked;			/* some device may have worked since the last scan */
+	uint64_t next_ns;		/* the earliest time for the next step */
+	uint64_t cost_ns;		/* the CPU time of the scan that is under way */
+};
+
+/* Give it each sample. */
+void busiest_note(struct busiest *busiest, const struct drmtelem_sample *sample);
+
+/* When busiest_step() is due: a time of now_ns(), or NEVER. */
+uint64_t busiest_deadline(const struct busiest *busiest);
+
+/* Do a short part of a scan. Returns whether it is complete, so that busiest_write() is due. */
+bool busiest_step(struct busiest *busiest, const struct source *src);
+void busiest_write(struct busiest *busiest, const struct source *src, struct file *file);
+
+#endif
