@@ -28,7 +28,9 @@ static void request(int signo, siginfo_t *info, void *context)
 	int saved = errno;
 
 	if (signo != SIGALRM) {
-		requested = signo;
+		/* A signal that we pass on may end the child at once, and must not be forgotten. */
+		if (signo != SIGCHLD || !requested)
+			requested = signo;
 		set_timer(NUDGE_US);
 		/* The terminal sends its keys to the child as well, but a hangup only to us. */
 		if (child && signo != SIGCHLD && (info->si_code != SI_KERNEL || signo == SIGHUP))
@@ -93,5 +95,5 @@ bool stop_clear_was_end(void)
 
 	if (signo)
 		stop_clear();
-	return signo && signo != SIGCHLD && signo != SIGUSR1 && signo != SIGUSR2;
+	return signo == SIGINT || signo == SIGQUIT || signo == SIGTERM || signo == SIGHUP;
 }

@@ -62,7 +62,6 @@ bool workload_ended(struct workload *workload)
 		return !workload->pid;
 	stop_pass_on(0);
 	signal(SIGCHLD, SIG_DFL);
-	/* SIGCHLD can have replaced the signal in stop_requested(), so look at the status too. */
 	workload->interrupted |= stop_clear_was_end() || WIFSIGNALED(status);
 	workload->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 	workload->pid = 0;
