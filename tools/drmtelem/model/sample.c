@@ -43,6 +43,12 @@ void sample_set_slept(struct drmtelem_sample *sample, uint64_t asleep_ns)
 		sample->slept = !sample->load_percent && asleep_ns > sample->window_ns / 2;
 }
 
+bool sample_is_sleep_so_far(const struct drmtelem_sample *sample)
+{
+	return sample->suspended && dt_sample_is_still(sample) &&
+	       sample->window_suspended_ns == UNKNOWN;
+}
+
 bool sample_throttled(const struct drmtelem_sample *sample, const struct device *dev)
 {
 	return dev->freq_max_hz != UNKNOWN && sample->freq_limit_hz < dev->freq_max_hz;

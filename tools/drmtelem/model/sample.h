@@ -41,6 +41,9 @@ struct dt_part *parts_need(struct dt_parts *parts, const char *name, size_t limi
 /* Set @sample->slept, given the time asleep in its window or UNKNOWN. */
 void sample_set_slept(struct drmtelem_sample *sample, uint64_t asleep_ns);
 
+/* The answer to a query during a sleep. Intervals and closing sleeps have window_suspended_ns. */
+bool sample_is_sleep_so_far(const struct drmtelem_sample *sample);
+
 bool sample_throttled(const struct drmtelem_sample *sample, const struct device *dev);
 
 /*
