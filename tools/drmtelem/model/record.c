@@ -209,9 +209,6 @@ static int read_context(struct record *record, struct json_object *line)
 	    read_parts(record, line, IN_ENGINE, &context->engines) ||
 	    read_parts(record, line, IN_REGION, &context->regions))
 		return -1;
-	/* "clients --json" prints such lines. They have no place in time, but are not damage. */
-	if (context->timestamp_ns == UNKNOWN && record->type == EVENT_CLIENT)
-		return 0;
 	if (context->timestamp_ns == UNKNOWN || context->window_ns == UNKNOWN)
 		return fail("the line has no \"%s\"",
 			    context->window_ns == UNKNOWN ? "window_ns" : "timestamp_ns");
@@ -237,6 +234,9 @@ int record_read(struct record *record, struct json_object *line)
 	if (record->type > EVENT_LOST && member(line, "seq") && member(line, "window_ns"))
 		return fail("it has the keys of a sample, but its \"type\" is not \"sample\"");
 	if (record->type == EVENT_TYPES)
+		return 0;
+	/* "clients --json" prints such lines. They have no place in time, but are not damage. */
+	if (record->type == EVENT_CLIENT && !member(line, "timestamp_ns"))
 		return 0;
 
 	if (read_fields(record, line, IN_DEVICE, &record->device))
