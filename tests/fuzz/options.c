@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "check.h"
+#include "cmd/stat/feed.h"
 #include "cmd/stat/report.h"
 #include "cmd/wait/condition.h"
 
@@ -60,23 +61,23 @@ static void check_memory(const char *text, const struct device *dev,
 static void check_stat_fields(const char *text, struct device *dev,
 			      const struct drmtelem_sample *sample)
 {
-	static const char *const inputs[] = { "a", "b" };
+	static const char *const inputs[] = { "a", "b", "c" };
 	size_t len = strlen(text);
 	struct output_style style = { .format = len % 3, .fields = text };
-	struct output out;
+	struct report report;
 
-	if (!report_init(&out, &style, len % 2)) {
+	if (!report_init(&report, &style, inputs, len / 3 % 3 + 1)) {
 		struct summary *summary = summary_of(dev);
-		struct pair pair = { { summary, len % 2 ? summary : NULL } };
+		struct match match = { { summary, summary, summary } };
 
-		summary_take(summary, &(struct event){ .sample = sample });
+		feed_event(summary, &(struct event){ .sample = sample });
 		summary_finish(summary);
-		report_print(&out, &pair, 1, len % 2 ? inputs : NULL);
-		assert(out.text.len);
-		check_text(&out.text, style.format);
+		report_print(&report, &match, 1);
+		assert(report.out.text.len);
+		check_text(&report.out.text, style.format);
 		summary_free(summary);
 	}
-	output_free(&out);
+	output_free(&report.out);
 }
 
 static void check_device(const char *text, struct device *dev)

@@ -7,6 +7,8 @@
 
 #include "base/error.h"
 #include "check.h"
+#include "cmd/stat/cpu.h"
+#include "cmd/stat/feed.h"
 #include "cmd/stat/report.h"
 #include "format/event.h"
 
@@ -30,6 +32,9 @@ static struct source *open_text(const void *text, size_t len)
 
 static void check_summary(struct summary *summary)
 {
+	const struct saturation *saturation = &summary->saturation;
+	const struct clocks *clocks = &summary->clocks;
+
 	summary_finish(summary);
 	check_load(summary->load_mean);
 	check_load(summary->load_peak);
@@ -43,39 +48,58 @@ static void check_summary(struct summary *summary)
 	assert(summary->suspended_ns <= summary->duration_ns);
 	assert(summary->busy_ns == UNKNOWN || summary->busy_ns <= summary->duration_ns);
 	assert(summary->throttled_ns == UNKNOWN || summary->throttled_ns <= summary->duration_ns);
-	for (size_t i = 0; i < summary->n_freqs; i++) {
-		assert(summary->freqs[i].time_ns <= summary->duration_ns);
-		assert(!i || summary->freqs[i - 1].hz < summary->freqs[i].hz);
+	assert(saturation->longest_ns <= saturation->total_ns);
+	assert(saturation->total_ns == UNKNOWN || saturation->total_ns <= summary->duration_ns);
+	for (size_t i = 0; i < clocks->count; i++) {
+		assert(clocks->at[i].time_ns <= summary->duration_ns);
+		assert(!i || clocks->at[i - 1].hz < clocks->at[i].hz);
 	}
 }
 
-/* Each device alone, or beside the next. The input's length chooses the options. */
+/* Each device alone, or beside the next ones. The input's length chooses the options. */
 static void check_report(struct source *src, size_t len)
 {
-	static const char *const inputs[] = { "a", "b" };
+	static const char *const inputs[] = { "a", "b", "c" };
 	struct output_style style = { .format = len % 3 };
-	bool compare = len % 2;
+	size_t n_inputs = len / 3 % 3 + 1;
+	struct report report;
 	struct device *dev;
-	struct output out;
 
 	style.fields = len % 5 ? NULL : "driver,busy_ns,frequencies,engines,regions.vram";
 	for (size_t i = 0; (dev = source_device(src, i)); i++)
 		check_summary(summary_of(dev));
-	for (size_t i = 0; (dev = source_device(src, i)); i++) {
-		struct device *next = compare ? source_device(src, i + 1) : NULL;
-		struct pair pair = { { summary_of(dev), next ? summary_of(next) : NULL } };
+	for (size_t i = 0; source_device(src, i); i++) {
+		struct match match = {};
 
-		report_init(&out, &style, compare);
-		report_print(&out, &pair, 1, compare ? inputs : NULL);
-		check_text(&out.text, style.format);
-		output_free(&out);
+		for (size_t n = 0; n < n_inputs && (dev = source_device(src, i + n)); n++)
+			match.of[n] = summary_of(dev);
+		report_init(&report, &style, inputs, n_inputs);
+		report_print(&report, &match, 1);
+		check_text(&report.out.text, style.format);
+		output_free(&report.out);
 	}
+}
+
+/* The input's length chooses --from and --to too. */
+static struct range choose_range(size_t len)
+{
+	static const char *const bounds[] = { NULL, NULL, NULL, "1ns", "70ms", "start", "end" };
+	const char *from = bounds[len % 7], *to = bounds[len / 7 % 7];
+	struct range range = {};
+
+	if (from)
+		bound_parse(&range.from, from);
+	if (to)
+		bound_parse(&range.to, to);
+	return range;
 }
 
 /* What "watch --json" would print of the events. Returns whether all was read. */
 static bool replay(const void *text, size_t len, struct output *out, bool deep)
 {
 	struct source *src = open_text(text, len);
+	struct range range = choose_range(len);
+	struct cpu_loads cpu = {};
 	enum source_status status;
 	struct event event;
 
@@ -90,13 +114,22 @@ static bool replay(const void *text, size_t len, struct output *out, bool deep)
 		}
 		assert(event.start_ns <= event.end_ns);
 		had_loss |= event.type == EVENT_LOST;
-		if (!event.context && summary_take(summary_of(event.device), &event))
+		range_feed(&range, &event);
+		if (event.type == EVENT_CPU)
+			cpu_loads_add(&cpu, event.context, &range, event.end_ns);
+		if (event.context)
+			continue;
+		summary_of(event.device)->range = &range;
+		if (feed_event(summary_of(event.device), &event))
 			break;
 	}
 	assert(status != SOURCE_ERROR || strstr(failure(), "/proc/self/fd/") == failure());
 
-	if (deep)
+	if (deep) {
+		range_check(&range, "-");
+		assert(!(mean_value(&cpu.busiest) > 100.001));
 		check_report(src, len);
+	}
 	source_close(src, summary_free);
 	return status == SOURCE_END;
 }
@@ -107,6 +140,7 @@ size_t fuzz_mutate(uint8_t *data, size_t size, size_t room, unsigned int seed)
 	static const char *const values[] = {
 		"null", "true", "0", "1", "2", "25000000", "4294967296", "9223372036854775808",
 		"18446744073709551614", "1e19", "\"\"", "\"lost\"", "\"removed\"", "\"sample\"",
+		"\"cpu\"", "\"client\"", "\"mark\"", "\"start\"", "\"end\"",
 		"\"-\\\"\\u001b,\"", "\"9999-12-31T23:59:60.999Z\"",
 	};
 	const char *value = values[seed / 4 % ARRAY_SIZE(values)];

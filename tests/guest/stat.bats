@@ -39,6 +39,27 @@ ours=(-d drm_telemetry_sim)
 		.load_peak_percent == 100, .regions.vram.used_peak_bytes == 4096' out
 }
 
+@test "a cap on the clock shows as saturation, whole or in part, and a spinning command as CPU load" {
+	sim_add a job_cycles=7000000
+	echo performance >"$(sim_devfreq a)/governor"
+	watch_to run
+	more_windows 6 run
+	echo 600000000 >"$(sim_devfreq a)/max_freq"
+	drmtelem wait "${ours[@]}" --load-above 99.5
+	drmtelem stat "${ours[@]}" --json -o out -- bash -c \
+		'for ((end = ${EPOCHREALTIME/./} + 600000; ${EPOCHREALTIME/./} < end;)); do :; done'
+	kill "${spawned[0]}"
+	wait "${spawned[0]}"
+	drmtelem stat "${ours[@]}" --json -i run >>out
+	drmtelem stat "${ours[@]}" --json -i run --to 200ms >>out
+	check '(.[0] | .saturated_ns == .duration_ns, .saturated_longest_ns == .duration_ns,
+			.freq_changes == 0, .frequencies["600000000"].time_percent == 100,
+			.cpu_busiest_load_mean_percent > 50, .cpu_load_mean_percent > 0),
+		(.[1] | .freq_changes == 1, .cpu_load_mean_percent == null),
+		.[1].saturated_longest_ns > 500e6,
+		(.[2] | .saturated_ns == 0, .frequencies["1000000000"].time_percent == 100)' out
+}
+
 # naps COUNT: wake the device and let it sleep again, writing a limit just after each
 # resume. That ends a window at once, which the kernel may merge with the sleep's.
 # Sets $allowed_us to the time for which it was allowed to sleep.

@@ -41,7 +41,7 @@ without_clock() {
 		.busy_ns == 720e6, .windows == 3, .load_peak_percent == 45'
 
 	sum < <(with_clock)
-	holds "$closed"', .frequencies == {"500000000": {time_ns: 1.6e9}}'
+	holds "$closed"', .frequencies == {"500000000": {time_ns: 1.6e9, time_percent: 100}}'
 	sum < <(with_clock | jq -c 'del(.suspended_ns)')
 	holds "$closed"
 	sum < <(without_clock)
@@ -89,7 +89,7 @@ without_clock() {
 	sum < <(windows "{$line, mhz: 437, suspended: true}" "{$line, mhz: 600}" \
 		"{$line, mhz: 463, suspended: true}" "$(asleep 1000 3 'window_suspended_ns: 1e9')")
 	holds '.[] | .duration_ns == 4e9, .freq_mean_hz == 500e6, .busy_cycles == 450e6,
-		.frequencies == {"600000000": {time_ns: 500e6}}'
+		.frequencies == {"600000000": {time_ns: 500e6, time_percent: 100}}'
 }
 
 # part FROM TO [HOUR]: the windows from second FROM to second TO of a boot at that hour.

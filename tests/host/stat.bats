@@ -16,7 +16,8 @@ sum() {
 	holds '.[] | .type == "stat", .device == "card0", .duration_ns == 400e6, .windows == 2,
 		.load_mean_percent == 40, .busy_ns == 160e6, .busy_cycles == 80e6,
 		.freq_mean_hz == 800e6,
-		.frequencies == {"200000000": {time_ns: 100e6}, "1000000000": {time_ns: 300e6}}'
+		.frequencies == {"200000000": {time_ns: 100e6, time_percent: 25},
+			"1000000000": {time_ns: 300e6, time_percent: 75}}'
 }
 
 @test "p95 load is the load that 95% of the time was at or under" {
@@ -178,7 +179,7 @@ sum() {
 	[[ ${lines[1]} =~ ^\ +slow.jsonl\ +fast.jsonl\ +difference$ ]]
 	[[ $output =~ mean\ load\ +80.0%\ +16.0%\ +-64.0% ]]
 	[[ $output =~ busy\ time\ +40.0ms\ +8.0ms\ +-32.0ms\ +\(-80.0%\) ]]
-	[[ $output =~ time\ at\ 1000MHz\ +0.0ms\ +50.0ms\ +\+50.0ms ]]
+	[[ $output =~ time\ at\ 1000MHz\ +0.0ms\ +0.0%\ +50.0ms\ +100.0%\ +\+50.0ms ]]
 
 	run -0 drmtelem stat --json --input slow.jsonl --input - <fast.jsonl
 	holds '.[] | .type == "comparison", .first.load_mean_percent == 80,

@@ -80,11 +80,11 @@ load cli
 	refuses 2 'can never hold' wait --used-above vram=100%
 }
 
-@test "stat takes a command, or one or two inputs" {
+@test "stat takes a command, or up to 16 inputs" {
 	refuses 2 'nothing to sum up' stat
 	refuses 2 'not both' stat --input a -- true
-	refuses 2 'at most two' stat -i a -i b -i c
-	refuses 2 'only one input can be stdin' stat -i - -i -
+	refuses 2 'at most 16 inputs' stat --input={1..17}
+	refuses 2 'only one input can be stdin' stat -i - -i a -i -
 }
 
 @test "an error stays one line of text, whatever the argument holds" {

@@ -9,10 +9,13 @@
 /* Add @path with the part name @part, unless @paths already has it. */
 static void add(struct paths *paths, struct path path, const char *part)
 {
-	for (size_t i = 0; i < paths->count; i++)
+	for (size_t i = 0; i < paths->count; i++) {
 		if (paths->at[i].field == path.field && paths->at[i].side == path.side &&
-		    !strcmp(paths->at[i].part, part))
+		    !strcmp(paths->at[i].part, part)) {
+			paths->at[i].named |= path.named;
 			return;
+		}
+	}
 	memccpy(path.part, part, 0, sizeof(path.part));
 	paths->at = xreallocarray(paths->at, paths->count + 1, sizeof(path));
 	paths->at[paths->count++] = path;
@@ -60,6 +63,7 @@ static bool add_item(struct paths *paths, const struct field *fields, char *text
 
 			if (!names(words, path.field) || (compare && is_name != !path.side))
 				continue;
+			path.named = words[group_names[path.field->holder] ? 2 : 0];
 			add(paths, path, words[1] && strcmp(words[1], "*") != 0 ? words[1] : "");
 			found = true;
 		}

@@ -40,6 +40,7 @@ struct path {
 	const struct field *field;
 	enum side side;
 	char part[DT_NAME_SIZE];	/* in a group, empty stands for every part */
+	bool named;			/* --fields has the field, not just a group or side */
 	size_t item;			/* with PATHS_BY_ITEM: its index in the --fields list */
 };
 

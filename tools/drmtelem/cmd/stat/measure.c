@@ -3,11 +3,16 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/workload.h"
+#include "cmd/stat/feed.h"
 #include "cmd/stat/measure.h"
-#include "cmd/stat/summary.h"
 #include "model/cover.h"
+#include "sensors/cpu.h"
+
+/* A thread moves between CPUs, so the busiest is found anew this often, as "record" does. */
+#define CPU_READING_NS	(250 * NS_PER_MS)
 
 static int take(void *arg, const struct event *event)
 {
@@ -15,11 +20,20 @@ static int take(void *arg, const struct event *event)
 
 	if (event->sample)
 		summary->bridge = true;
-	return summary_take(summary, event);
+	return feed_event(summary, event);
 }
 
-int measure_command(struct source *src, char **argv)
+static void read_cpus(struct cpu_meter *meter, struct cpu_loads *loads)
 {
+	struct context context;
+
+	cpu_read(meter, &context);
+	cpu_loads_add(loads, &context, NULL, 0);
+}
+
+int measure_command(struct source *src, char **argv, struct cpu_loads *cpu)
+{
+	struct cpu_meter meter = {};
 	struct cover cover = { .src = src, .take = take };
 	struct workload workload;
 	struct device *dev;
@@ -29,17 +43,22 @@ int measure_command(struct source *src, char **argv)
 	if (cover_begin(&cover))
 		die_failed();
 	for (size_t i = 0; (dev = source_device(src, i)); i++)
-		if (dev->answered && summary_start_after(summary_of(dev), &dev->answer))
+		if (dev->answered && feed_start_after(summary_of(dev), &dev->answer))
 			die_failed();
 
 	/* If the samples fail, let the child run on. */
+	read_cpus(&meter, cpu);
 	workload_start(&workload, argv);
 	while (!workload_ended(&workload)) {
 		if (err)
 			pause();
 		else
-			err = cover_take(&cover, NEVER);
+			err = cover_take(&cover, meter.read_ns + CPU_READING_NS);
+		if (now_ns() >= meter.read_ns + CPU_READING_NS)
+			read_cpus(&meter, cpu);
 	}
+	read_cpus(&meter, cpu);
+	cpu_meter_free(&meter);
 	cover.interrupted = workload.interrupted;
 	err = err ?: cover_end(&cover);
 	workload_block_signals();

@@ -1,37 +1,10 @@
 // SPDX-License-Identifier: MIT
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/text.h"
 #include "base/units.h"
 #include "cmd/stat/report.h"
-
-#define FIGURE(key, member, in, words) FIELD(key, IN_BODY, summary, member, in, .label = (words))
-
-/* These names never change. */
-static const struct field stat_fields[] = {
-	NAME_FIELDS,
-	FIGURE("duration_ns", duration_ns, UNIT_NS, "duration"),
-	FIGURE("load_mean_percent", load_mean, UNIT_PERCENT, "mean load"),
-	FIGURE("load_p95_percent", load_p95, UNIT_PERCENT, "p95 load"),
-	FIGURE("load_peak_percent", load_peak, UNIT_PERCENT, "peak load"),
-	FIGURE("busy_ns", busy_ns, UNIT_NS, "busy time"),
-	FIGURE("busy_cycles", busy_cycles, UNIT_CYCLES, "work in cycles"),
-	FIGURE("suspended_ns", suspended_ns, UNIT_NS, "time asleep"),
-	FIGURE("throttled_ns", throttled_ns, UNIT_NS, "time throttled"),
-	FIGURE("windows", windows, UNIT_COUNT, "windows"),
-	FIGURE("windows_lost", lost, UNIT_COUNT, "windows lost"),
-	FIGURE("freq_mean_hz", freq_mean, UNIT_MEAN_HZ, "mean frequency"),
-	FIELD("time_ns", IN_FREQUENCY, dt_part, busy_ns, UNIT_NS, .label = "time at"),
-	FIELD("load_mean_percent", IN_ENGINE, dt_part, load_percent, UNIT_PERCENT,
-	      .label = "mean load of"),
-	ENGINE_FIELD(busy_ns, UNIT_NS, .label = "busy time of"),
-	FIELD("used_peak_bytes", IN_REGION, dt_part, used_bytes, UNIT_BYTES,
-	      .label = "peak use of"),
-	REGION_FIELD(total_bytes, UNIT_BYTES, .label = "size of"),
-	{}
-};
 
 /* JSON has the device's names first, in the order of --fields, then each side as in the table. */
 static int json_order(const void *a, const void *b)
@@ -43,131 +16,147 @@ static int json_order(const void *a, const void *b)
 	       (int)x->item - (int)y->item;
 }
 
-int report_init(struct output *out, const struct output_style *style, bool compare)
+/* Each device has a line for each input, so "input" comes first unless --fields places it. */
+static void need_input(struct paths *wanted)
 {
-	if (output_init(out, style, stat_fields, NULL, PATHS_BY_ITEM | (compare ? PATHS_SIDES : 0)))
+	size_t count = wanted->count;
+
+	paths_parse(wanted, input_fields, "input", 0);
+	if (wanted->count > count) {
+		struct path input = wanted->at[count];
+
+		memmove(wanted->at + 1, wanted->at, count * sizeof(input));
+		wanted->at[0] = input;
+	}
+}
+
+int report_init(struct report *report, const struct output_style *style, const char *const *inputs,
+		size_t n_inputs)
+{
+	struct paths *wanted = &report->out.wanted;
+
+	report->inputs = inputs;
+	report->n_inputs = n_inputs;
+	if (output_init(&report->out, style, n_inputs > 2 ? input_fields : stat_fields, NULL,
+			PATHS_BY_ITEM | (n_inputs == 2 ? PATHS_SIDES : 0)))
 		return -1;
-	if (style->format == FORMAT_JSON && style->fields)
-		qsort(out->wanted.at, out->wanted.count, sizeof(struct path), json_order);
+	if (!style->fields)
+		return 0;
+	if (n_inputs > 2)
+		need_input(wanted);
+	if (style->format == FORMAT_JSON)
+		qsort(wanted->at, wanted->count, sizeof(struct path), json_order);
+	else
+		figures_keep_places(wanted);
 	return 0;
 }
 
-/* The first frequency in @summary that is at least @hz; an unknown one if there is none. */
-static struct residency frequency_from(const struct summary *summary, uint64_t hz)
+/* The figure in the input @index, minus that in the first. */
+static struct value difference(const struct row *rows, size_t index, struct path path)
 {
-	for (size_t i = 0; summary && i < summary->n_freqs; i++)
-		if (summary->freqs[i].hz >= hz)
-			return summary->freqs[i];
-	return (struct residency){ UNKNOWN, UNKNOWN };
+	struct row first = rows[0];
+
+	first.second = &rows[index];
+	path.side = SIDE_DIFFERENCE;
+	return row_value(&first, &path);
 }
 
-/* A side that has a clock spent no time at the frequencies that only the other side has. */
-static void add_frequencies(struct row rows[2], const struct pair *pair)
+static void add_csv_value(struct buf *text, struct value value)
 {
-	char name[DT_NAME_SIZE];
-
-	for (uint64_t hz = 0;; hz++) {
-		struct residency next[] = {
-			frequency_from(pair->of[0], hz), frequency_from(pair->of[1], hz)
-		};
-
-		hz = min_u64(next[0].hz, next[1].hz);
-		if (hz == UNKNOWN)
-			return;
-		snprintf(name, sizeof(name), "%ju", (uintmax_t)hz);
-		for (int side = 0; side < 2; side++) {
-			struct dt_part *part = parts_add(&rows[side].parts[IN_FREQUENCY], name);
-
-			if (pair->of[side] && pair->of[side]->n_freqs)
-				part->busy_ns = next[side].hz == hz ? next[side].time_ns : 0;
-		}
-	}
+	buf_putc(text, ',');
+	value_print(text, value, FORMAT_CSV);
 }
 
-/* The first row decides what is printed, so it gets the names of both sides' parts. */
-static void add_parts(struct row rows[2], int side, enum holder group, const struct dt_parts *parts)
+static void add_csv_line(struct report *report, const struct row *rows, size_t index,
+			 const struct path *path)
 {
-	for (size_t i = 0; i < parts->count; i++) {
-		*parts_add(&rows[side].parts[group], "") = parts->at[i];
-		parts_need(&rows[0].parts[group], parts->at[i].name, SIZE_MAX);
-	}
-}
-
-/* These rows own their parts: end them with free_rows(). */
-static void make_rows(struct row rows[2], const struct pair *pair, bool compare, struct output *out)
-{
-	const struct paths *wanted = &out->wanted;
-
-	rows[0] = (struct row){
-		.type = compare ? "comparison" : "stat",
-		.device = (pair->of[0] ?: pair->of[1])->dev,
-		.body = pair->of[0],
-		.second = &rows[1],
-	};
-	rows[1] = (struct row){ .body = pair->of[1] };
-	add_frequencies(rows, pair);
-	for (int side = 0; side < 2; side++) {
-		if (!pair->of[side])
-			continue;
-		add_parts(rows, side, IN_ENGINE, &pair->of[side]->engines);
-		add_parts(rows, side, IN_REGION, &pair->of[side]->regions);
-	}
-	output_note(out, rows[0]);
-	/* A part that --fields names is in every row, even if it is unknown. */
-	for (size_t i = 0; i < wanted->count; i++)
-		if (*wanted->at[i].part)
-			parts_need(&rows[0].parts[wanted->at[i].field->holder], wanted->at[i].part,
-				   SIZE_MAX);
-}
-
-static void free_rows(struct row rows[2])
-{
-	for (enum holder group = IN_FREQUENCY; group < HOLDERS; group++) {
-		free(rows[0].parts[group].at);
-		free(rows[1].parts[group].at);
-	}
-}
-
-static void add_csv_line(struct buf *text, const struct row *row, struct path path, bool compare)
-{
-	const char *const names[] = { row->device->name, row->device->bus_id, row->device->driver };
+	const struct device *dev = rows[index].device;
+	const char *const names[] = { dev->name, dev->bus_id, dev->driver };
+	struct buf *text = &report->out.text;
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
 		text_csv(text, names[i] ?: "");
 		buf_putc(text, ',');
 	}
-	path_print(text, &path, FORMAT_CSV);
-	for (path.side = SIDE_FIRST; path.side < (compare ? SIDES : SIDE_SECOND); path.side++) {
-		buf_putc(text, ',');
-		value_print(text, row_value(row, &path), FORMAT_CSV);
+	path_print(text, path, FORMAT_CSV);
+	add_csv_value(text, row_value(&rows[index], path));
+	if (report->n_inputs == 2) {
+		add_csv_value(text, row_value(&rows[1], path));
+		add_csv_value(text, difference(rows, 1, *path));
+	} else if (report->n_inputs > 2) {
+		add_csv_value(text, (struct value){ .text = report->inputs[index] });
+		add_csv_value(text, difference(rows, index, *path));
 	}
 	buf_putc(text, '\n');
 }
 
-static void add_table_line(struct table *table, const struct row *row, struct path path,
-			   bool compare)
+/* With three or more inputs, each has lines of its own for the devices that it has. */
+static bool has_lines(const struct report *report, const struct row *rows, size_t index)
 {
-	struct buf *cell = table_cell(table, ALIGN_LEFT);
-	double first = row_real(row, &path), change;
+	return report->n_inputs > 2 ? !!rows[index].body : !index;
+}
 
-	buf_printf(cell, "  %s%s", path.field->label, *path.part ? " " : "");
-	if (path.field->holder == IN_FREQUENCY)
-		text_hertz(cell, strtoull(path.part, NULL, 10));
+static void add_csv_lines(struct report *report, const struct row *rows,
+			  const struct paths *figures)
+{
+	struct output *out = &report->out;
+
+	if (!out->text.len && !out->style.no_header)
+		buf_printf(&out->text, "device,bus_id,driver,field,%s\n",
+			   report->n_inputs == 1 ? "value" :
+			   report->n_inputs == 2 ? "first,second,difference" :
+						   "value,input,difference");
+	for (size_t i = 0; i < report->n_inputs; i++)
+		for (size_t f = 0; has_lines(report, rows, i) && f < figures->count; f++)
+			if (figures->at[f].field->holder >= IN_BODY)
+				add_csv_line(report, rows, i, &figures->at[f]);
+}
+
+/* If the device has frequencies, each input has a column for their shares. Otherwise NULL. */
+static struct buf *share_cell(struct table *table, const struct row *row)
+{
+	return row->parts[IN_FREQUENCY].count ? table_cell(table, ALIGN_RIGHT) : NULL;
+}
+
+static void add_table_line(struct report *report, const struct row *rows, const struct path *path)
+{
+	struct table *table = &report->out.table;
+	struct buf *cell = table_cell(table, ALIGN_LEFT);
+	bool is_frequency = path->field->holder == IN_FREQUENCY;
+
+	buf_printf(cell, "  %s%s", path->field->label, *path->part ? " " : "");
+	if (is_frequency)
+		text_hertz(cell, strtoull(path->part, NULL, 10));
 	else
-		text_terminal(cell, path.part);
-	for (path.side = SIDE_FIRST; path.side < (compare ? SIDES : SIDE_SECOND); path.side++)
-		value_print_rounded(table_cell(table, ALIGN_RIGHT), row_value(row, &path));
+		text_terminal(cell, path->part);
+
+	for (size_t i = 0; i < report->n_inputs; i++) {
+		const struct dt_parts *freqs = &rows[i].parts[IN_FREQUENCY];
+
+		value_print_rounded(table_cell(table, ALIGN_RIGHT), row_value(&rows[i], path));
+		cell = share_cell(table, &rows[i]);
+		if (is_frequency)
+			text_percent(cell, dt_parts_find(freqs, path->part)->load_percent);
+		if (i)
+			value_print_rounded(table_cell(table, ALIGN_RIGHT),
+					    difference(rows, i, *path));
+	}
 
 	/* A difference of loads is in points, and a percentage of that would mislead. */
-	path.side = SIDE_DIFFERENCE;
-	change = row_real(row, &path);
-	if (path.field->unit != UNIT_PERCENT && first > 0 && fabs(change) > 0)
-		buf_printf(table_cell(table, ALIGN_RIGHT), "(%+.1f%%)", 100 * change / first);
+	if (report->n_inputs == 2 && path->field->unit != UNIT_PERCENT) {
+		double first = row_real(&rows[0], path), change = row_real(&rows[1], path) - first;
+
+		if (first > 0 && fabs(change) > 0)
+			buf_printf(table_cell(table, ALIGN_RIGHT), "(%+.1f%%)",
+				   100 * change / first);
+	}
 	table_end_row(table);
 }
 
-static void add_title(struct output *out, const struct device *dev, const char *const *inputs)
+static void add_title(struct report *report, const struct row *rows)
 {
+	const struct device *dev = rows[0].device;
+	struct output *out = &report->out;
 	struct buf title = {};
 
 	buf_puts(&out->text, out->text.len ? "\n" : "");
@@ -176,59 +165,67 @@ static void add_title(struct output *out, const struct device *dev, const char *
 	buf_putc(&out->text, '\n');
 	buf_free(&title);
 
-	if (inputs && !out->style.no_header) {
-		table_cell(&out->table, ALIGN_LEFT);
-		text_terminal(table_cell(&out->table, ALIGN_RIGHT), inputs[0]);
-		text_terminal(table_cell(&out->table, ALIGN_RIGHT), inputs[1]);
-		buf_puts(table_cell(&out->table, ALIGN_RIGHT), side_names[SIDE_DIFFERENCE]);
-		table_end_row(&out->table);
+	if (report->n_inputs == 1 || out->style.no_header)
+		return;
+	table_cell(&out->table, ALIGN_LEFT);
+	for (size_t i = 0; i < report->n_inputs; i++) {
+		text_terminal(table_cell(&out->table, ALIGN_RIGHT), report->inputs[i]);
+		share_cell(&out->table, &rows[i]);
+		if (i)
+			buf_puts(table_cell(&out->table, ALIGN_RIGHT), side_names[SIDE_DIFFERENCE]);
 	}
+	table_end_row(&out->table);
+}
+
+static void add_table(struct report *report, const struct row *rows, const struct paths *figures)
+{
+	add_title(report, rows);
+	for (size_t f = 0; f < figures->count; f++)
+		if (figures->at[f].field->holder >= IN_BODY && !is_share(figures->at[f].field))
+			add_table_line(report, rows, &figures->at[f]);
+	output_render(&report->out);
+	table_free(&report->out.table);
 }
 
 /* Without --fields each figure gets a line, since devices can have different figures. */
-static void add_lines(struct output *out, const struct row *row, const char *const *inputs)
+static void add_lines(struct report *report, const struct row *rows)
 {
+	bool csv = report->out.style.format == FORMAT_CSV;
 	struct paths all = {}, figures = {};
 
-	if (out->style.format == FORMAT_TABLE)
-		add_title(out, row->device, inputs);
-	else if (!out->text.len && !out->style.no_header)
-		buf_printf(&out->text, "device,bus_id,driver,field,%s\n",
-			   inputs ? "first,second,difference" : "value");
-
 	paths_parse(&all, stat_fields, NULL, 0);
-	paths_expand(&figures, &all, row->parts);
-	for (size_t i = 0; i < figures.count; i++) {
-		if (figures.at[i].field->holder < IN_BODY)
-			continue;
-		if (out->style.format == FORMAT_TABLE)
-			add_table_line(&out->table, row, figures.at[i], inputs);
-		else
-			add_csv_line(&out->text, row, figures.at[i], inputs);
-	}
-	output_render(out);
-	table_free(&out->table);
+	if (csv)
+		figures_keep_places(&all);
+	paths_expand(&figures, &all, rows[0].parts);
+	if (csv)
+		add_csv_lines(report, rows, &figures);
+	else
+		add_table(report, rows, &figures);
 	free(figures.at);
 	free(all.at);
 }
 
-void report_print(struct output *out, const struct pair *pairs, size_t count,
-		  const char *const *inputs)
+void report_print(struct report *report, const struct match *matches, size_t count)
 {
-	struct row rows[2];
+	struct output *out = &report->out;
+	size_t n_inputs = report->n_inputs;
+	struct row rows[INPUTS_LIMIT] = {};
 
-	for (size_t i = 0; out->style.fields && i < count; i++) {
-		make_rows(rows, &pairs[i], inputs, out);
+	for (size_t m = 0; out->style.fields && m < count; m++) {
+		rows_make(rows, &matches[m], n_inputs, out);
 		output_plan(out, rows[0]);
-		free_rows(rows);
+		rows_free(rows, n_inputs);
 	}
-	for (size_t i = 0; i < count; i++) {
-		make_rows(rows, &pairs[i], inputs, out);
-		if (out->style.fields || out->style.format == FORMAT_JSON)
-			output_row(out, rows[0]);
-		else
-			add_lines(out, &rows[0], inputs);
-		free_rows(rows);
+	for (size_t m = 0; m < count; m++) {
+		rows_make(rows, &matches[m], n_inputs, out);
+		if (out->style.fields || out->style.format == FORMAT_JSON) {
+			for (size_t i = 0; i < n_inputs; i++)
+				if (has_lines(report, rows, i))
+					output_row(out, rows[i]);
+		} else {
+			add_lines(report, rows);
+		}
+		rows_free(rows, n_inputs);
 	}
 	output_render(out);
 }

@@ -3,19 +3,19 @@
 #ifndef REPORT_H
 #define REPORT_H
 
-#include "cmd/stat/summary.h"
-#include "format/output.h"
+#include "cmd/stat/figures.h"
 
-/* One device's summary in each input. Only a comparison has two, of which one may be NULL. */
-struct pair {
-	const struct summary *of[2];
+struct report {
+	struct output out;
+	const char *const *inputs;	/* their names; not used if there is only one */
+	size_t n_inputs;		/* 1 for a command */
 };
 
-/* As output_init(). */
-int report_init(struct output *out, const struct output_style *style, bool compare);
+/* As output_init(). End it with output_free(). */
+int report_init(struct report *report, const struct output_style *style, const char *const *inputs,
+		size_t n_inputs);
 
-/* Complete @out->text. @inputs has the two names of a comparison, and is NULL otherwise. */
-void report_print(struct output *out, const struct pair *pairs, size_t count,
-		  const char *const *inputs);
+/* Complete @report->out.text. */
+void report_print(struct report *report, const struct match *matches, size_t count);
 
 #endif

@@ -1,13 +1,9 @@
 // SPDX-License-Identifier: MIT
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "base/error.h"
+#include "cmd/stat/cut.h"
 #include "cmd/stat/summary.h"
-
-/* Far more frequencies than a device has. It bounds what a damaged recording costs. */
-#define FREQS_LIMIT	1024
 
 struct summary *summary_of(struct device *dev)
 {
@@ -20,6 +16,12 @@ struct summary *summary_of(struct device *dev)
 	summary->busy_ns = UNKNOWN;
 	summary->busy_cycles = UNKNOWN;
 	summary->throttled_ns = UNKNOWN;
+	summary->saturation.total_ns = UNKNOWN;
+	summary->saturation.longest_ns = UNKNOWN;
+	summary->clocks.changes = UNKNOWN;
+	summary->clocks.last_hz = UNKNOWN;
+	summary->cpu_load_mean = NAN;
+	summary->cpu_busiest_mean = NAN;
 	dev->priv = summary;
 	return summary;
 }
@@ -28,67 +30,14 @@ void summary_free(void *priv)
 {
 	struct summary *summary = priv;
 
-	free(summary->freqs);
+	free(summary->clocks.at);
 	free(summary->engines.at);
 	free(summary->regions.at);
 	dt_sample_release(&summary->last);
 	dt_sample_release(&summary->span);
+	dt_sample_release(&summary->cut_span);
+	dt_sample_release(&summary->cut_window);
 	free(summary);
-}
-
-/* A total stops at the largest known number: it neither wraps nor becomes unknown. */
-static void add_known(uint64_t *total, uint64_t step)
-{
-	if (step != UNKNOWN)
-		*total = step + min_u64(*total == UNKNOWN ? 0 : *total, UNKNOWN - 1 - step);
-}
-
-static void mean_add(struct mean *mean, double value, uint64_t time_ns)
-{
-	if (isnan(value))
-		return;
-	mean->sum += value * (double)time_ns;
-	mean->time_ns += (double)time_ns;
-}
-
-static double mean_value(const struct mean *mean)
-{
-	return mean->time_ns > 0 ? mean->sum / mean->time_ns : NAN;
-}
-
-static int add_names(struct summary *summary, const struct drmtelem_sample *sample)
-{
-	bool fit = true;
-
-	for (size_t i = 0; i < sample->engines.count && fit; i++)
-		fit = parts_need(&summary->engines, sample->engines.at[i].name, NAMES_LIMIT);
-	for (size_t i = 0; i < sample->regions.count && fit; i++)
-		fit = parts_need(&summary->regions, sample->regions.at[i].name, NAMES_LIMIT);
-	if (!fit)
-		return fail("a device has had more than %d engines or regions, which is the limit",
-			    NAMES_LIMIT);
-	return 0;
-}
-
-static void add_frequency(struct summary *summary, uint64_t hz, uint64_t time_ns)
-{
-	struct residency *freqs = summary->freqs;
-	size_t i = 0, count = summary->n_freqs;
-
-	while (i < count && freqs[i].hz < hz)
-		i++;
-	if (count == FREQS_LIMIT) {
-		/* The list is full, so the nearest frequency in it gets the time. */
-		if (i == count || (i && hz - freqs[i - 1].hz < freqs[i].hz - hz))
-			i--;
-	} else if (i == count || freqs[i].hz != hz) {
-		freqs = xreallocarray(freqs, count + 1, sizeof(*freqs));
-		memmove(&freqs[i + 1], &freqs[i], (count - i) * sizeof(*freqs));
-		freqs[i] = (struct residency){ .hz = hz };
-		summary->freqs = freqs;
-		summary->n_freqs++;
-	}
-	add_known(&freqs[i].time_ns, time_ns);
 }
 
 /* Add the figures that come from totals. They are exact even if @span covers lost windows. */
@@ -100,7 +49,6 @@ static void add_totals(struct summary *summary, const struct drmtelem_sample *sp
 	add_known(&summary->busy_ns, span->window_busy_ns);
 	add_known(&summary->busy_cycles, cycles);
 	load_add(&summary->load, span, &summary->engines);
-	runs_add(&summary->runs, span);
 	summary->reports_load |= span->reports_load;
 	if (dt_sample_misses_load(span))
 		add_known(&summary->load_unknown_ns, span->window_ns);
@@ -116,20 +64,6 @@ static void add_totals(struct summary *summary, const struct drmtelem_sample *sp
 		if (sampled && !isnan(engine->load_percent))
 			add_known(&sums->sampled_ns, span->window_ns);
 	}
-}
-
-/* With no step in suspended_ns to go by, take the window to be all sleep or none. */
-static uint64_t guess_time_asleep(const struct device *dev, const struct drmtelem_sample *window,
-				  bool after_suspend)
-{
-	bool has_clock = dev->freq_max_hz != UNKNOWN && window->busy_ns != UNKNOWN;
-
-	/* A clock that gives no cycles is firmware's, and may be unknown in any idle window. */
-	if (window->busy_cycles == UNKNOWN && window->suspended_ns != UNKNOWN)
-		has_clock = false;
-	if (!dt_sample_is_still(window) || !(after_suspend || has_clock))
-		return 0;
-	return min_u64(window->window_ns, window->suspended_ns);
 }
 
 /* @span is @window together with the windows that were lost before it. */
@@ -150,168 +84,101 @@ static void add_to_stretches(struct summary *summary, const struct drmtelem_samp
 		stretches_add(&summary->stretches, load, (double)period_ns, may_end);
 }
 
-/*
- * Add the figures that only a sample can give, not the totals. @span runs from the previous
- * sample to @sample: it is longer after a loss, and shorter if the two overlap.
- */
-static void add_window(struct summary *summary, const struct drmtelem_sample *sample,
-		       const struct drmtelem_sample *span, uint64_t asleep_ns)
+/* Add the figures that only a window can give, not the totals. */
+static void add_window(struct summary *summary, const struct step *step, const struct cut *cut)
 {
-	const struct drmtelem_sample *window = span->window_ns < sample->window_ns ? span : sample;
+	const struct drmtelem_sample *window = step->window;
 	const struct device *dev = summary->dev;
-	uint64_t awake_ns = window->window_ns - asleep_ns;
+	uint64_t counted_ns = overlap_ns(&cut->window), period_ns = device_period(dev);
+	uint64_t awake_ns = counted_ns -
+			    min_u64(overlap_share(&cut->window, step->asleep_ns), counted_ns);
+	/* The clock is that of the whole window, so it changed where the window starts. */
+	bool changed = window->window_ns > step->asleep_ns &&
+		       clocks_follow(&summary->clocks, step->sample) && cut->has_start;
 
-	summary->windows += window->window_ns != 0;
-	add_to_stretches(summary, window, span);
-	if (sample->freq_hz != UNKNOWN && awake_ns) {
-		mean_add(&summary->freq, (double)sample->freq_hz, awake_ns);
-		/* An interval that ends asleep has a mean clock, which need not be a real one. */
-		if (!sample->suspended || sample->window_suspended_ns == UNKNOWN)
-			add_frequency(summary, sample->freq_hz, awake_ns);
-	}
+	if (cut->lost.length_ns)
+		saturation_break(&summary->saturation, period_ns);
+	saturation_add(&summary->saturation, window, counted_ns, step->asleep_ns, period_ns);
+	if (!counted_ns && !cut->has_end)
+		return;
+
+	summary->windows += window->window_ns && cut->has_end;
+	clocks_add_time(&summary->clocks, step->sample, awake_ns);
+	if (summary->clocks.last_hz != UNKNOWN)
+		add_known(&summary->clocks.changes, changed);
 	if (window->freq_limit_hz != UNKNOWN && dev->freq_max_hz != UNKNOWN)
 		add_known(&summary->throttled_ns, sample_throttled(window, dev) ? awake_ns : 0);
 }
 
-static void move_past(struct summary *summary, const struct drmtelem_sample *sample)
+/* Lost windows are spread over their time, @gap. Without one, they count where their line was. */
+static void add_lost(struct summary *summary, const struct overlap *gap)
 {
+	add_known(&summary->lost, gap->length_ns ? overlap_share(gap, summary->lost_pending) :
+						   summary->lost_pending_in_range);
+	summary->lost_pending = 0;
+	summary->lost_pending_in_range = 0;
+}
+
+/* The work in @step's window, which is known only for its span. */
+static uint64_t window_cycles(const struct step *step)
+{
+	uint64_t busy_ns = step->span->window_busy_ns;
+	struct overlap share = { busy_ns, 0, min_u64(step->window->window_busy_ns, busy_ns) };
+
+	return overlap_share(&share, step->cycles);
+}
+
+void summary_add_step(struct summary *summary, const struct step *step)
+{
+	const struct drmtelem_sample *span = step->span, *window = step->window;
+	struct cut cut = cut_of(summary->range, step->end_ns, span->window_ns - window->window_ns,
+				window->window_ns);
+	uint64_t counted_ns = overlap_ns(&cut.lost) + overlap_ns(&cut.window);
+
+	runs_add(&summary->runs, span);
+	add_lost(summary, &cut.lost);
+	add_window(summary, step, &cut);
+	if (!counted_ns && !cut.has_end)
+		return;
+	if (counted_ns < span->window_ns) {
+		struct cut without_loss = { .window = cut.window };
+
+		cut_sample(&cut, &summary->cut_span, span, window);
+		cut_sample(&without_loss, &summary->cut_window, window, window);
+		span = &summary->cut_span;
+		window = &summary->cut_window;
+	}
+	add_known(&summary->suspended_ns,
+		  min_u64(cut_total(&cut, step->span_asleep_ns, step->asleep_ns), counted_ns));
+	add_totals(summary, span, cut_total(&cut, step->cycles, window_cycles(step)));
+	add_to_stretches(summary, window, span);
+}
+
+/* A sample has the use of memory at one moment: its end. */
+void summary_add_memory(struct summary *summary, const struct drmtelem_sample *sample,
+			int64_t end_ns)
+{
+	bool in_range = range_has_end(summary->range, end_ns);
+
 	for (size_t i = 0; i < sample->regions.count; i++) {
 		const struct dt_part *region = &sample->regions.at[i];
 		struct dt_part *part = dt_parts_find(&summary->regions, region->name);
 
-		if (part->used_bytes == UNKNOWN ||
-		    (region->used_bytes != UNKNOWN && region->used_bytes > part->used_bytes))
+		if (in_range && region->used_bytes != UNKNOWN &&
+		    (part->used_bytes == UNKNOWN || region->used_bytes > part->used_bytes))
 			part->used_bytes = region->used_bytes;
-		part->total_bytes = region->total_bytes;
+		if (in_range || part->used_bytes == UNKNOWN)
+			part->total_bytes = region->total_bytes;
 	}
-	sample_copy(&summary->last, sample);
-	summary->has_last = true;
-	summary->bridge = false;
-	summary->unplugged = false;
 }
 
-int summary_start_after(struct summary *summary, const struct drmtelem_sample *sample)
+void summary_end_run(struct summary *summary)
 {
-	if (add_names(summary, sample))
-		return -1;
-	move_past(summary, sample);
-	return 0;
-}
-
-/* The answer to a query during a sleep. Intervals and closing sleeps have window_suspended_ns. */
-static bool is_sleep_so_far(const struct drmtelem_sample *sample)
-{
-	return sample->suspended && dt_sample_is_still(sample) &&
-	       sample->window_suspended_ns == UNKNOWN;
-}
-
-/*
- * Whether @sample is the sleep so far with which a new run starts. That repeats the last seq.
- * So do intervals and closing sleeps from a kernel without suspended_ns, but they start where
- * the line before ends, and that line has no clock and is not known to have been awake.
- */
-static bool starts_asleep(const struct summary *summary, const struct drmtelem_sample *sample)
-{
-	const struct drmtelem_sample *last = &summary->last;
-
-	return is_sleep_so_far(sample) && sample->seq != UNKNOWN && sample->seq == last->seq &&
-	       (last->freq_hz != UNKNOWN || summary->last_was_awake ||
-		sample->timestamp_ns - last->timestamp_ns != sample->window_ns);
-}
-
-/* Whether @sample is of the same run as the last one. If not, cat joined two runs here. */
-static bool continues(const struct summary *summary, const struct drmtelem_sample *sample)
-{
-	const struct drmtelem_sample *last = &summary->last;
-
-	if (!summary->has_last || sample->timestamp_ns < last->timestamp_ns ||
-	    (sample->timestamp_ns == last->timestamp_ns && sample->window_ns) ||
-	    (last->busy_ns != UNKNOWN && sample->busy_ns < last->busy_ns) ||
-	    (last->suspended_ns != UNKNOWN && sample->suspended_ns < last->suspended_ns))
-		return false;
-	if (summary->bridge)
-		return true;
-	return sample->timestamp_ns - last->timestamp_ns <= sample->window_ns &&
-	       !starts_asleep(summary, sample);
-}
-
-/* The work in the first window of a run, which has no earlier total to subtract. */
-static uint64_t estimate_cycles(const struct drmtelem_sample *sample)
-{
-	double cycles = (double)sample->window_busy_ns * (double)sample->freq_hz / 1e9;
-
-	if (sample->busy_cycles == UNKNOWN || sample->window_busy_ns == UNKNOWN ||
-	    (sample->window_busy_ns && sample->freq_hz == UNKNOWN) || cycles >= 0x1p63)
-		return UNKNOWN;
-	return (uint64_t)(cycles + 0.5);
-}
-
-static void add_next(struct summary *summary, const struct drmtelem_sample *sample)
-{
-	const struct drmtelem_sample *last = &summary->last, *span = sample, *window;
-	uint64_t step = dt_step(sample->suspended_ns, last->suspended_ns);
-	uint64_t asleep_ns = sample_time_asleep(sample, last);
-
-	/* The window follows a loss, or covers a sleep of which a part is already counted. */
-	if (sample->timestamp_ns - last->timestamp_ns != sample->window_ns) {
-		sample_copy(&summary->span, sample);
-		dt_sample_span(&summary->span, last);
-		span = &summary->span;
-	}
-	window = span->window_ns < sample->window_ns ? span : sample;
-	if (step == UNKNOWN)
-		asleep_ns = guess_time_asleep(summary->dev, window, last->suspended);
-
-	add_known(&summary->suspended_ns,
-		  step == UNKNOWN ? asleep_ns : min_u64(step, span->window_ns));
-	add_totals(summary, span, dt_step(sample->busy_cycles, last->busy_cycles));
-	add_window(summary, sample, span, asleep_ns);
-	summary->last_was_awake = step == 0 && span->window_ns;
-}
-
-static void end_run(struct summary *summary)
-{
+	add_lost(summary, &(struct overlap){});
 	stretches_break(&summary->stretches, (double)device_period(summary->dev));
+	saturation_break(&summary->saturation, device_period(summary->dev));
+	summary->clocks.last_hz = UNKNOWN;
 	runs_end_current(&summary->runs);
-}
-
-static void add_first(struct summary *summary, const struct drmtelem_sample *sample)
-{
-	uint64_t asleep_ns = sample->window_suspended_ns;
-
-	end_run(summary);
-	summary->last_was_awake = false;
-	/* The sleep so far at a run's start is time before the run, perhaps hours. */
-	if (is_sleep_so_far(sample))
-		return;
-	if (asleep_ns == UNKNOWN)
-		asleep_ns = guess_time_asleep(summary->dev, sample, false);
-	add_known(&summary->suspended_ns, asleep_ns);
-	add_totals(summary, sample, estimate_cycles(sample));
-	add_window(summary, sample, sample, asleep_ns);
-}
-
-int summary_take(struct summary *summary, const struct event *event)
-{
-	if (event->type == EVENT_SAMPLE) {
-		if (add_names(summary, event->sample))
-			return -1;
-		if (continues(summary, event->sample))
-			add_next(summary, event->sample);
-		else
-			add_first(summary, event->sample);
-		move_past(summary, event->sample);
-	} else if (event->type == EVENT_LOST) {
-		add_known(&summary->lost, event->count);
-		summary->bridge = true;
-	} else {
-		/* The totals of a replugged device start afresh. */
-		summary->has_last = false;
-		end_run(summary);
-		summary->runs.replugged = summary->unplugged && event->type == EVENT_ADDED;
-		summary->unplugged = event->type == EVENT_REMOVED;
-	}
-	return 0;
 }
 
 bool summary_finish(struct summary *summary)
@@ -319,7 +186,7 @@ bool summary_finish(struct summary *summary)
 	uint64_t most_ns;
 	bool partial;
 
-	end_run(summary);
+	summary_end_run(summary);
 	most_ns = summary->duration_ns / 100;
 	partial = (summary->reports_load || summary->load.time_ns) &&
 		  summary->load_unknown_ns > most_ns;
@@ -331,7 +198,7 @@ bool summary_finish(struct summary *summary)
 		else
 			summary->engines.at[i].load_percent = mean_value(&sums->load);
 	}
-	summary->freq_mean = mean_value(&summary->freq);
+	summary->freq_mean = mean_value(&summary->clocks.mean);
 	summary->load_mean = load_mean(&summary->load);
 	stretches_finish(&summary->stretches, &summary->load_p95, &summary->load_peak);
 	/* Under an even load, rounding errors can put the mean a trifle above the peak. */
@@ -344,6 +211,8 @@ bool summary_finish(struct summary *summary)
 		summary->load_peak = NAN;
 		summary->busy_ns = UNKNOWN;
 		summary->busy_cycles = UNKNOWN;
+		summary->saturation.total_ns = UNKNOWN;
+		summary->saturation.longest_ns = UNKNOWN;
 	}
 	return partial;
 }

@@ -3,18 +3,12 @@
 #ifndef SUMMARY_H
 #define SUMMARY_H
 
+#include "cmd/stat/clocks.h"
 #include "cmd/stat/load.h"
 #include "cmd/stat/runs.h"
+#include "cmd/stat/saturation.h"
+#include "model/range.h"
 #include "model/source.h"
-
-/* A mean that is weighted by time. */
-struct mean {
-	double sum, time_ns;
-};
-
-struct residency {
-	uint64_t hz, time_ns;
-};
 
 /* A figure that the device never reported is UNKNOWN, or NaN. */
 struct summary {
@@ -22,13 +16,17 @@ struct summary {
 	const struct device *dev;
 	uint64_t windows, lost, duration_ns, busy_ns, busy_cycles, suspended_ns, throttled_ns;
 	double load_mean, load_p95, load_peak, freq_mean;
-	struct residency *freqs;	/* sorted */
-	size_t n_freqs;
+	struct saturation saturation;
+	struct clocks clocks;
 	struct dt_parts engines;	/* their load_percent is a mean */
 	struct dt_parts regions;	/* their used_bytes is a peak */
 
+	/* Set by the caller. */
+	const char *input;
+	const struct range *range;	/* only what lies within it counts; NULL for everything */
+	double cpu_load_mean, cpu_busiest_mean;
+
 	uint64_t load_unknown_ns, sampled_ns;
-	struct mean freq;
 	struct load_sum load;
 	struct stretches stretches;
 	struct runs runs;
@@ -38,6 +36,10 @@ struct summary {
 		uint64_t sampled_ns;	/* the sampled time for which it had a load */
 	} engine_sums[NAMES_LIMIT];	/* one for each of @engines */
 
+	struct drmtelem_sample cut_span, cut_window;	/* buffers for cut_sample() */
+
+	/* Lost windows that no sample has followed yet; those whose line was in the range. */
+	uint64_t lost_pending, lost_pending_in_range;
 	struct drmtelem_sample last, span;
 	bool has_last;
 	bool last_was_awake;		/* the totals show no sleep in @last's window */
@@ -46,15 +48,27 @@ struct summary {
 	bool cut_short;			/* a signal ended the wait for the last window */
 };
 
+/* What one sample adds to the figures. */
+struct step {
+	const struct drmtelem_sample *sample;
+	/* From the previous sample to @sample: longer after a loss, shorter if the two overlap. */
+	const struct drmtelem_sample *span;
+	const struct drmtelem_sample *window;	/* the shorter of those two */
+	uint64_t cycles, span_asleep_ns;	/* in @span */
+	uint64_t asleep_ns;			/* in @window */
+	int64_t end_ns;				/* on the recording's time axis */
+};
+
 /* The summary in @dev->priv, which is made on first use. */
 struct summary *summary_of(struct device *dev);
 void summary_free(void *priv);
 
-/* These two return 0, or fail() if the device has had too many engines or regions. */
-int summary_take(struct summary *summary, const struct event *event);
+void summary_add_step(struct summary *summary, const struct step *step);
+void summary_add_memory(struct summary *summary, const struct drmtelem_sample *sample,
+			int64_t end_ns);
 
-/* Start the summary where @sample's window ends. */
-int summary_start_after(struct summary *summary, const struct drmtelem_sample *sample);
+/* Call this between two joined runs, and at a replug. */
+void summary_end_run(struct summary *summary);
 
 /*
  * Call this after the last event. If the load was unknown for over 1% of the duration, it
