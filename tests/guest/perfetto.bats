@@ -23,3 +23,18 @@ load ../perfetto
 		 max > $before and max < $after + 0.01)' \
 		values --arg card "$(sim_card a)" --argjson before "$before" --argjson after "$after"
 }
+
+@test "a live trace has the sensors, and the clock on Perfetto's own GPU track" {
+	sim_add a job_us=10000 hwmon=power temperature_mc=61500 power_uw=42000000
+	spawn drmtelem perfetto -d "$(sim_card a)" -o gpu.pftrace
+	wait_until grep -aqsF 'power (W)' gpu.pftrace
+	kill -TERM $!
+	wait $!
+
+	decode gpu.pftrace >values
+	# shellcheck disable=SC2016
+	check 'def known($name): map(select(.track == $card + " " + $name).value) - [-1] | unique;
+		known("temperature (C)") == [61.5], known("power (W)") == [42],
+		(map(select(.gpu).khz * 1000) | unique) == known("frequency (Hz)"), any(.khz >= 2e5)' \
+		values --arg card "$(sim_card a)"
+}

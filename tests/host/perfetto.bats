@@ -237,6 +237,18 @@ named() {
 	holds 'map(.track) | index("card0 load (%)", "card1 render engine load (%)") != null'
 }
 
+@test "a real recording gives every mark, and every CPU and client load without a gap" {
+	local recording=$BATS_TEST_DIRNAME/../fixtures/recording-v1-context.jsonl
+
+	convert <"$recording"
+	output+=$(<"$recording")
+	# shellcheck disable=SC2016
+	holds 'def shown($track): map(select(.track == $track) | .value // .event);
+		def recorded($type): map(select(.type == $type) | .load_percent // "! \(.name)");
+		shown("CPU load (%)") == recorded("cpu") + [-1], shown("marks") == recorded("mark"),
+		shown("game 71 on card0 load (%)") == recorded("client") + [-1]'
+}
+
 @test "a conversion that is interrupted keeps what it read, and says that it is short" {
 	mkfifo recording
 	drmtelem perfetto --input recording -o gpu.pftrace 2>log 3>&- &
