@@ -12,7 +12,7 @@ $(O)/bin/nodeless-serve: $(call objects,cmd/serve) $(OBJ)/tests/progs/nodeless-d
 	$(OBJ)/libcommon.a
 $(O)/bin/nodeless-serve: wraps = -Wl,--wrap=statx,--wrap=source_live,--wrap=metrics_collect \
 	$(shell $(PKG_CONFIG) --libs libmicrohttpd)
-$(O)/bin/fdinfo-dump: $(OBJ)/libcommon.a
+$(O)/bin/fdinfo-dump $(O)/bin/read-sensors: $(OBJ)/libcommon.a
 
 $(test_programs): $(O)/bin/%: $(OBJ)/tests/progs/%.o $(O)/lib/libdrmtelem.a
 	$(call link,$(O)/lib/libdrmtelem.a -pthread $(wraps))

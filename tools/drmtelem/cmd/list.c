@@ -6,11 +6,12 @@
 #include "base/units.h"
 #include "cmd/commands.h"
 #include "format/event.h"
+#include "sensors/model.h"
 
 static const char help[] =
 	"Usage: drmtelem list [OPTION...]\n"
-	"List the devices that report telemetry, and what each reports. Devices\n"
-	"without telemetry are named on stderr, with the reason.\n"
+	"List the devices that report telemetry, their models, and what each reports.\n"
+	"Devices without telemetry are named on stderr, with the reason.\n"
 	"\nOptions:\n"
 	HELP_DEVICE HELP_OUTPUT HELP_HELP
 	"\nExamples:\n"
@@ -29,6 +30,7 @@ static const struct field fields[] = {
 	DEVICE_FIELD(period_ns, UNIT_NS),
 	ENGINE_FIELD(capacity, UNIT_COUNT),
 	REGION_FIELD(total_bytes, UNIT_BYTES),
+	DEVICE_FIELD(model, UNIT_TEXT),
 	{}
 };
 
@@ -82,6 +84,7 @@ static const struct view_column view[] = {
 	{ "FREQ", .print = print_freq_range },
 	{ "ENGINES", .print = print_engines, .only_with_engines = true },
 	{ "MEMORY", .print = print_regions },
+	{ "MODEL", .field = "model", .only_if_known = true },
 	{}
 };
 
@@ -121,6 +124,8 @@ int cmd_list(int argc, char **argv)
 	src = options_source((struct live_options){ .mode = LIVE_SNAPSHOT });
 	if (source_query_all(src))
 		die_failed();
+	for (size_t i = 0; source_device(src, i); i++)
+		sensors_model(source_device(src, i));
 	output_answers(&out, src, "device");
 	name_unlisted(src, out.view);
 	source_close(src, NULL);

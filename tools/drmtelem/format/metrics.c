@@ -5,12 +5,18 @@
 #include "format/metrics.h"
 #include "format/row.h"
 #include "model/source.h"
+#include "sensors/gpu.h"
+#include "sensors/model.h"
 
-/* This comes first. The other metrics are in sample_fields[]. */
+/* This comes first, and the next one last. The other metrics are in sample_fields[]. */
 static const struct field device_info = {
 	.metric = "drm_device_info",
 	.label = "Names of the device; always 1.",
 };
+
+static const struct field model_info =
+	DEVICE_FIELD(model, UNIT_TEXT, .metric = "drm_model_info",
+		     .label = "Product name of the device; always 1.");
 
 static void add_label(struct buf *out, const char *name, const char *value)
 {
@@ -127,9 +133,15 @@ int metrics_collect(struct buf *out, const struct selector *selector, bool may_b
 	if (!src)
 		return -1;
 	err = source_query_all(src) ?: source_measure(src, is_between_frames);
+	if (!err)
+		sensors_read_answers(src);
+	for (size_t d = 0; source_device(src, d); d++)
+		sensors_model(source_device(src, d));
 	name_devices(src);
 	for (unsigned int rank = 0; !err && (field = metric_at(rank)); rank++)
 		add_metric(out, field, src);
+	if (!err)
+		add_metric(out, &model_info, src);
 	source_close(src, free);
 	return err;
 }

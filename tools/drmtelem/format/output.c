@@ -21,9 +21,28 @@ static void add_names(struct dt_parts parts[HOLDERS], const struct row *row)
 			parts_need(&parts[group], row->parts[group].at[i].name, SIZE_MAX);
 }
 
+static const struct path *path_of(const struct output *out, const char *name)
+{
+	for (size_t i = 0; name && i < out->wanted.count; i++)
+		if (!strcmp(out->wanted.at[i].field->name, name))
+			return &out->wanted.at[i];
+	return NULL;
+}
+
+bool output_wants(const struct output *out, const char *name)
+{
+	return path_of(out, name);
+}
+
 void output_plan(struct output *out, struct row row)
 {
 	add_names(out->planned, &row);
+	for (size_t i = 0; out->view && out->view[i].heading; i++) {
+		const struct path *path = path_of(out, out->view[i].field);
+
+		if (path && row_value(&row, path).number != UNKNOWN)
+			out->view_known |= 1U << i;
+	}
 }
 
 void output_note(struct output *out, struct row row)
@@ -38,24 +57,18 @@ static enum align alignment(const struct path *path)
 	return path && path->field->unit >= UNIT_COUNT ? ALIGN_RIGHT : ALIGN_LEFT;
 }
 
-static const struct path *path_of(const struct output *out, const struct view_column *column)
-{
-	for (size_t i = 0; column->field && i < out->wanted.count; i++)
-		if (!strcmp(out->wanted.at[i].field->name, column->field))
-			return &out->wanted.at[i];
-	return NULL;
-}
-
 /* In the next three functions, a NULL @row stands for the header line. */
 static void add_view_line(struct output *out, const struct row *row, bool streaming)
 {
 	size_t index = 0;
 
 	for (const struct view_column *column = out->view; column->heading; column++) {
-		const struct path *path = path_of(out, column);
+		const struct path *path = path_of(out, column->field);
 		struct buf *cell;
 
 		if (column->only_with_engines && !out->planned[IN_ENGINE].count)
+			continue;
+		if (column->only_if_known && !(out->view_known & 1U << (column - out->view)))
 			continue;
 		if (streaming)
 			table_widen(&out->table, index++, column->stream_width);

@@ -21,6 +21,7 @@ struct output {
 	struct paths columns;		/* for a table or CSV: @wanted after paths_expand() */
 	struct dt_parts planned[HOLDERS];
 	struct dt_parts known[HOLDERS];	/* from output_note() */
+	uint32_t view_known;		/* a bit for each column in which a planned row has a value */
 	bool started, noted;
 	struct table table;
 	struct buf text;
@@ -38,6 +39,9 @@ int output_init(struct output *out, const struct output_style *style, const stru
  * before then with each device's row, so that all its engines and regions get columns.
  */
 void output_plan(struct output *out, struct row row);
+
+/* Whether the field @name may be printed, so that it is worth finding out. */
+bool output_wants(const struct output *out, const char *name);
 
 /* Remember that the parts of @row exist, for output_hint(). It adds no columns. */
 void output_note(struct output *out, struct row row);

@@ -12,6 +12,7 @@ struct view_column {
 	void (*print)(struct buf *buf, const struct row *row);	/* or how to print it */
 	unsigned int stream_width;		/* room for what later rows may hold */
 	bool only_with_engines;
+	bool only_if_known;			/* if a planned row has a value for @field */
 };
 
 /* List a group's parts in one cell, each with its name and what @detail adds to that. */
