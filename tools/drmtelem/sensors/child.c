@@ -84,7 +84,7 @@ static NORETURN void run(int pipe, struct sensor_values (*read_values)(const voi
 	_exit(write(STDIN_FILENO, &values, sizeof(values)) < 0);
 }
 
-void child_start(const struct device *dev, struct sensor_values (*read_values)(const void *arg),
+bool child_start(const struct device *dev, struct sensor_values (*read_values)(const void *arg),
 		 const void *arg)
 {
 	struct child *child;
@@ -92,19 +92,22 @@ void child_start(const struct device *dev, struct sensor_values (*read_values)(c
 	pid_t pid;
 
 	reap_abandoned();
-	if (*find(dev) || pipe2(ends, O_CLOEXEC))
-		return;
+	if (*find(dev))
+		return true;
+	if (pipe2(ends, O_CLOEXEC))
+		return false;
 	pid = fork();
 	if (!pid)
 		run(ends[1], read_values, arg);
 	close(ends[1]);
 	if (pid < 0) {
 		close(ends[0]);
-		return;
+		return false;
 	}
 	child = xzalloc(sizeof(*child));
 	*child = (struct child){ children, xstrdup(dev->name), now_ns(), pid, ends[0] };
 	children = child;
+	return true;
 }
 
 bool child_collect(const struct device *dev, uint64_t patience_ns, struct sensor_values *values)

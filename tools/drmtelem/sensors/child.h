@@ -15,8 +15,8 @@ struct sensor_values {
 	uint64_t read_ns;		/* from now_ns() */
 };
 
-/* Unless @dev has a child already, start one that calls @read_values and returns its result. */
-void child_start(const struct device *dev, struct sensor_values (*read_values)(const void *arg),
+/* Start a child that calls @read_values, unless @dev has one. Returns whether it has one now. */
+bool child_start(const struct device *dev, struct sensor_values (*read_values)(const void *arg),
 		 const void *arg);
 
 /* Wait until @dev's child is @patience_ns old. Returns true, once, if it has a result. */

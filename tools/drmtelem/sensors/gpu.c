@@ -125,21 +125,21 @@ static void read_zones(struct device *dev, const struct drmtelem_sample *sample,
 	store(dev, &(struct sensor_values){ zones_temperature(&sensors->zones), NAN, now_ns() });
 }
 
-/* Returns false if the device has to be left alone for now. */
+/* Returns false if the device has to be left alone for now, or no child could start. */
 static bool start_read(struct device *dev, const struct drmtelem_sample *sample)
 {
 	/* hwmon's number changes with a replug, so look for it each time. */
 	char *dir = sysfs_parent(dev), *hwmon = dir ? hwmon_find(dir) : NULL;
 	struct request request = { dev, sample, dir, hwmon, hwmon && cannot_sleep(dir) };
-	bool allowed = !hwmon || request.cannot_sleep || (shows_work(sample) && is_awake(dir));
+	bool started = !hwmon;
 
-	if (hwmon && allowed)
-		child_start(dev, read_hwmon, &request);
+	if (hwmon && (request.cannot_sleep || (shows_work(sample) && is_awake(dir))))
+		started = child_start(dev, read_hwmon, &request);
 	else if (dir && !hwmon)
 		read_zones(dev, sample, dir);
 	free(hwmon);
 	free(dir);
-	return allowed;
+	return started;
 }
 
 static bool is_due(uint64_t last_ns, uint64_t now)
@@ -180,7 +180,14 @@ void sensors_read_answers(const struct source *src)
 	for (size_t i = 0; (dev = source_device(src, i)); i++)
 		if (dev->answered)
 			sensors_read(dev, &dev->answer);
-	for (size_t i = 0; (dev = source_device(src, i)); i++)
-		if (dev->answered)
-			collect(dev, FULL_WAIT_NS);
+	for (size_t i = 0; (dev = source_device(src, i)); i++) {
+		const struct sensors *sensors = dev->sensors;
+
+		if (!dev->answered)
+			continue;
+		/* Under a limit on processes, as the service has, there may be room only now. */
+		if (!sensors->started_ns)
+			start_read(dev, &dev->answer);
+		collect(dev, FULL_WAIT_NS);
+	}
 }
