@@ -51,18 +51,28 @@ static bool may_read(const struct request *request, bool first)
 		measures_recent_work(request->dev)) && is_awake(request->dir);
 }
 
+/* A read can be slow, so date it by its middle. */
+static double read_joules(const struct request *request, uint64_t *at_ns)
+{
+	uint64_t before_ns = now_ns();
+	double joules = hwmon_joules(request->hwmon);
+
+	*at_ns = before_ns + (now_ns() - before_ns) / 2;
+	return joules;
+}
+
 static double watts_by_energy(const struct request *request)
 {
-	double start = hwmon_joules(request->hwmon), end;
-	uint64_t start_ns = now_ns();
+	uint64_t start_ns, end_ns;
+	double start = read_joules(request, &start_ns), end;
 
 	if (isnan(start))
 		return NAN;
 	sleep_ns(ENERGY_NS);
 	if (!may_read(request, false))
 		return NAN;
-	end = hwmon_joules(request->hwmon);
-	return watts_from_energy(end - start, now_ns() - start_ns);
+	end = read_joules(request, &end_ns);
+	return watts_from_energy(end - start, end_ns - start_ns);
 }
 
 /* This runs in the child. */
