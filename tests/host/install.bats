@@ -36,7 +36,7 @@ setup_file() {
 
 @test "every command runs from a prefix that has moved" {
 	cp -a "$BATS_FILE_TMPDIR/stage dir/usr" moved
-	for command in clients top serve perfetto; do
+	for command in clients top serve perfetto plot; do
 		run -0 env PATH=/nonexistent moved/bin/drmtelem "$command" --help
 		[[ $output == "Usage: drmtelem $command "* ]]
 	done

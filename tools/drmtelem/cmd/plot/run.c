@@ -1,0 +1,245 @@
+// SPDX-License-Identifier: MIT
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "cmd/plot/run.h"
+
+/* The time that a value is drawn over. */
+struct span {
+	int64_t start_ns, end_ns;
+};
+
+static struct track *find_track(const struct subject *subject, enum quantity quantity,
+				const char *part)
+{
+	for (size_t i = 0; subject && i < subject->count; i++)
+		if (subject->tracks[i].quantity == quantity &&
+		    !strcmp(subject->tracks[i].part, part))
+			return &subject->tracks[i];
+	return NULL;
+}
+
+const struct series *subject_series(const struct subject *subject, enum quantity quantity,
+				    const char *part)
+{
+	const struct track *track = find_track(subject, quantity, part);
+
+	return track && track->series.count ? &track->series : NULL;
+}
+
+/* Returns 0 or fail(). */
+static int put_part(struct subject *subject, enum quantity quantity, const char *part,
+		    struct span span, double value)
+{
+	struct track *track = find_track(subject, quantity, part);
+	size_t alike = 0;
+
+	if (isnan(value))
+		return 0;
+	if (!track) {
+		for (size_t i = 0; i < subject->count; i++)
+			alike += subject->tracks[i].quantity == quantity;
+		if (alike == PARTS_LIMIT)
+			return fail("a device has more than %d %s, which is the limit", PARTS_LIMIT,
+				    quantity == ENGINE ? "engines" : "regions");
+		subject->tracks = xreallocarray(subject->tracks, subject->count + 1,
+						sizeof(*track));
+		track = &subject->tracks[subject->count++];
+		*track = (struct track){ .quantity = quantity };
+		memcpy(track->part, part, strnlen(part, DT_NAME_SIZE - 1));
+	}
+	series_add(&track->series, span.start_ns, span.end_ns, value);
+	return 0;
+}
+
+static void put(struct subject *subject, enum quantity quantity, struct span span, double value)
+{
+	put_part(subject, quantity, "", span, value);
+}
+
+static double number(uint64_t value)
+{
+	return value == UNKNOWN ? NAN : (double)value;
+}
+
+static struct span clip(const struct run *run, int64_t start_ns, int64_t end_ns)
+{
+	return (struct span){ start_ns < run->from_ns ? run->from_ns : start_ns, end_ns };
+}
+
+/* The time asleep in the last @length_ns of @sample's window. @last is NULL for the first. */
+static uint64_t time_asleep(const struct drmtelem_sample *sample,
+			    const struct drmtelem_sample *last, uint64_t length_ns)
+{
+	uint64_t ns = last ? sample_time_asleep(sample, last) : UNKNOWN;
+
+	if (ns == UNKNOWN)
+		ns = sample->window_suspended_ns;
+	if (ns == UNKNOWN && (dt_sample_is_sleep(sample) ||
+			      (last && last->suspended && dt_sample_is_still(sample))))
+		return min_u64(sample->suspended_ns, length_ns);
+	return ns == UNKNOWN ? 0 : min_u64(ns, length_ns);
+}
+
+/* Put the quantities that depend on when the device was awake. */
+static void put_state(const struct run *run, struct subject *subject, const struct event *event)
+{
+	bool continues = subject->last_run == event->run;
+	const struct drmtelem_sample *last = continues ? &subject->last : NULL;
+	const struct drmtelem_sample *sample = event->sample;
+	uint64_t since_ns = last ? dt_step(sample->timestamp_ns, last->timestamp_ns) : UNKNOWN;
+	int64_t length_ns = (int64_t)min_u64(event->end_ns - event->start_ns, since_ns);
+	int64_t asleep_ns = (int64_t)time_asleep(sample, last, length_ns);
+	int64_t start_ns = event->end_ns - length_ns;
+	struct span span;
+
+	/* In one of the kernel's windows, a sleep comes first. In an interval it is anywhere. */
+	if (asleep_ns == length_ns || sample->window_suspended_ns == UNKNOWN) {
+		put(subject, ASLEEP, clip(run, start_ns, start_ns + asleep_ns), 1);
+		put(subject, THROTTLED, clip(run, start_ns, start_ns + asleep_ns), 0);
+		start_ns += asleep_ns;
+		asleep_ns = 0;
+	}
+	span = clip(run, start_ns, event->end_ns);
+	put(subject, ASLEEP, span, asleep_ns ? (double)asleep_ns / (double)length_ns : 0);
+	put(subject, THROTTLED, span, sample_throttled(sample, event->device));
+	put(subject, CLOCK, span, number(sample->freq_hz));
+}
+
+static int put_sample(const struct run *run, struct subject *subject, const struct event *event)
+{
+	struct span span = clip(run, event->start_ns, event->end_ns);
+	const struct drmtelem_sample *sample = event->sample;
+	int err = 0;
+
+	put_state(run, subject, event);
+	put(subject, LOAD, span, sample->load_percent);
+	put(subject, LIMIT, span, number(sample->freq_limit_hz));
+	put(subject, TEMPERATURE, span, event->device->temperature_celsius);
+	put(subject, POWER, span, event->device->power_watts);
+	for (size_t i = 0; i < sample->engines.count && !err; i++)
+		err = put_part(subject, ENGINE, sample->engines.at[i].name, span,
+			       sample->engines.at[i].load_percent);
+	for (size_t i = 0; i < sample->regions.count && !err; i++) {
+		const struct dt_part *region = &sample->regions.at[i];
+
+		err = put_part(subject, USED, region->name, span, number(region->used_bytes)) ?:
+		      put_part(subject, SIZE, region->name, span, number(region->total_bytes));
+	}
+	return err;
+}
+
+static int take_sample(struct run *run, const struct event *event, bool in_range)
+{
+	struct subject *subject = event->device->priv;
+
+	if (!subject) {
+		if (run->n_devices == DEVICES_LIMIT)
+			return fail("more than %d devices, which is the limit; choose some with -d",
+				    DEVICES_LIMIT);
+		subject = &run->devices[run->n_devices++];
+		subject->dev = event->device;
+		event->device->priv = subject;
+	}
+	if (in_range && put_sample(run, subject, event))
+		return -1;
+	sample_copy(&subject->last, event->sample);
+	subject->last_run = event->run;
+	return 0;
+}
+
+/* "watch" may start with a sleep that began hours before it did. */
+static bool is_earlier_sleep(const struct event *event)
+{
+	return event->sample && dt_sample_is_sleep(event->sample) &&
+	       event->sample->window_suspended_ns == UNKNOWN;
+}
+
+static int take(struct run *run, const struct event *event, bool in_range)
+{
+	struct span span = clip(run, event->start_ns, event->end_ns);
+	const struct context *context = event->context;
+
+	if (in_range && event->end_ns > run->to_ns)
+		run->to_ns = event->end_ns;
+	if (event->type == EVENT_SAMPLE)
+		return take_sample(run, event, in_range);
+
+	if (event->type == EVENT_REMOVED && event->device->priv) {
+		((struct subject *)event->device->priv)->last_run = 0;
+	} else if (event->type == EVENT_MARK && in_range && event->end_ns >= run->from_ns) {
+		marks_add(&run->marks, event->end_ns, context->name);
+	} else if (event->type == EVENT_CPU && in_range) {
+		put(&run->cpu, CPU_BUSIEST, span, context->busiest_load_percent);
+		put(&run->cpu, CPU_MEAN, span, context->load_percent);
+		put(&run->cpu, CPU_CLOCK, span, number(context->busiest_freq_hz));
+	}
+	return 0;
+}
+
+const char *run_name(const struct run *run)
+{
+	return strcmp(run->path, "-") != 0 ? run->path : "stdin";
+}
+
+int run_read(struct run *run, const struct selector *selector, struct range range)
+{
+	enum source_status status;
+	struct event event;
+
+	run->src = source_recording(run->path, selector);
+	if (!run->src)
+		return -1;
+	while ((status = source_next(run->src, NEVER, &event)) == SOURCE_EVENT) {
+		bool in_range = range_feed(&range, &event);
+
+		if (range.from.text)
+			run->from_ns = range_from(&range) > 0 ? range_from(&range) : 0;
+		else if (!run->to_ns && !event.start_ns && is_earlier_sleep(&event))
+			run->from_ns = event.end_ns;
+		if (take(run, &event, in_range)) {
+			source_blame_line(run->src);
+			return -1;
+		}
+	}
+	if (status == SOURCE_ERROR || range_check(&range, run->path))
+		return -1;
+	if (run->to_ns > range_to(&range))
+		run->to_ns = range_to(&range);
+	if (run->to_ns <= run->from_ns)
+		return fail("%s has no windows to draw%s", run_name(run),
+			    range.from.text || range.to.text ? " in that range" : "");
+	return 0;
+}
+
+static void subject_finish(struct subject *subject, int64_t end_ns, int64_t grain_ns)
+{
+	for (size_t i = 0; i < subject->count; i++)
+		series_finish(&subject->tracks[i].series, end_ns, grain_ns);
+}
+
+void run_finish(struct run *run, int64_t grain_ns)
+{
+	for (size_t i = 0; i < run->n_devices; i++)
+		subject_finish(&run->devices[i], run->to_ns, grain_ns);
+	subject_finish(&run->cpu, run->to_ns, grain_ns);
+}
+
+static void subject_release(void *priv)
+{
+	struct subject *subject = priv;
+
+	for (size_t i = 0; i < subject->count; i++)
+		free(subject->tracks[i].series.at);
+	free(subject->tracks);
+	dt_sample_release(&subject->last);
+}
+
+void run_free(struct run *run)
+{
+	source_close(run->src, subject_release);
+	subject_release(&run->cpu);
+	marks_free(&run->marks);
+}
