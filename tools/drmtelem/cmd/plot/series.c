@@ -16,12 +16,13 @@ static bool may_merge(const struct step *a, const struct step *b, int64_t grain_
 
 static void append(struct series *series, struct step step)
 {
-	struct step *last = series->count ? &series->at[series->count - 1] : NULL;
+	struct step *last;
 
-	if (!last || !may_merge(last, &step, series->grain_ns)) {
+	if (!series->count || !may_merge(&series->at[series->count - 1], &step, series->grain_ns)) {
 		series->at[series->count++] = step;
 		return;
 	}
+	last = &series->at[series->count - 1];
 	last->end_ns = step.end_ns;
 	last->known_ns += step.known_ns;
 	last->mean += (step.mean - last->mean) * step.known_ns / last->known_ns;
