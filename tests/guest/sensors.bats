@@ -33,23 +33,29 @@ grows() {
 }
 
 @test "a watched device shows its sensors while it works, then falls asleep and stays so" {
-	local sysfs before
+	local sysfs before recorder
 
 	# The delay is longer than the time between reads, so a careless reader never lets it end.
 	sim_add gpu "${SENSORS[@]}" "${PARTLY_BUSY[@]}" hwmon=energy autosuspend_ms=2000
 	sysfs=$(sim_sysfs gpu)
 	spawn again drmtelem get --csv --fields suspended,temperature_celsius,power_watts >>get
-	spawn again drmtelem metrics >>metrics
+	spawn again drmtelem metrics >>scrapes
+	spawn drmtelem record -o run.jsonl
+	recorder=$!
 	wait_until grep -Eq '^false,61.5,4[12]\.' get
-	wait_until grep -Eq '^drm_power_watts.* 4[12]\.' metrics
+	wait_until grep -Eq '^drm_power_watts.* 4[12]\.' scrapes
+	wait_until grep -Eq '"temperature_celsius":61.5,"power_watts":4[12]\.' run.jsonl
 
 	sim_set gpu job_us=0
 	wait_until reads suspended "$sysfs/power/runtime_status"
 	read -r before <"$sysfs/power/runtime_active_time"
 	for _ in 1 2; do
 		grows get true,,
-		grows metrics '} 1'$'\n# HELP drm_suspended_seconds_total'
+		grows scrapes '} 1'$'\n# HELP drm_suspended_seconds_total'
 	done
-	[[ $(<metrics) != *celsius* ]]
+	[[ $(<scrapes) != *celsius* ]]
+	kill -TERM "$recorder"
+	wait "$recorder"
+	check 'map(select(.type == "sample"))[-1] | .suspended, .power_watts == null' run.jsonl
 	reads "$before" "$sysfs/power/runtime_active_time"
 }

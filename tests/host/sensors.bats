@@ -277,9 +277,9 @@ pci() {
 	run -0 inside mock-drmtelem list
 	[[ ${lines[0]} == *MODEL && ${lines[1]} == *' Virtio "1.0" GPU' ]]
 
-	inside mock-drmtelem metrics >metrics
-	promtool check metrics <metrics
-	diff - <(grep -E '^drm_(model|temperature|power)' metrics) <<-'END'
+	inside mock-drmtelem metrics >scrape
+	promtool check metrics <scrape
+	diff - <(grep -E '^drm_(model|temperature|power)' scrape) <<-'END'
 		drm_temperature_celsius{bus_id="gpu.odd"} -5.0
 		drm_power_watts{bus_id="gpu.odd"} 12.500
 		drm_model_info{bus_id="gpu.odd",model="Virtio \"1.0\" GPU"} 1

@@ -21,7 +21,7 @@ struct output {
 	struct paths columns;		/* for a table or CSV: @wanted after paths_expand() */
 	struct dt_parts planned[HOLDERS];
 	struct dt_parts known[HOLDERS];	/* from output_note() */
-	uint32_t view_known;		/* a bit for each column in which a planned row has a value */
+	uint32_t view_known;		/* a bit for each column with a value in a planned row */
 	bool started, noted;
 	struct table table;
 	struct buf text;
