@@ -1,38 +1,10 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# shellcheck disable=SC2154
+# shellcheck disable=SC2016,SC2154
 # bats file_tags=plain
 
 load helpers
-
-# serve COMMAND...: start it, and set $port.
-serve() {
-	spawn "$@" 2>log
-	wait_until contains /metrics log
-	[[ $(<log) =~ http://127.0.0.1:([0-9]+)/metrics ]]
-	port=${BASH_REMATCH[1]}
-}
-
-# connect: open a connection to it as $fd.
-connect() {
-	exec {fd}<>"/dev/tcp/127.0.0.1/$port"
-}
-
-# ask REQUEST-LINE [HEADER]: the whole response goes to $reply.
-ask() {
-	local fd
-
-	connect
-	(printf '%s HTTP/1.0\r\n%s\r\n' "$1" "${2:+$2$'\r\n'}" >&"$fd") 2>/dev/null || true
-	reply=
-	read -rd '' -t 60 -u "$fd" reply 2>/dev/null || true
-	exec {fd}>&-
-}
-
-answers() {
-	ask 'GET /metrics'
-	[[ $reply == 'HTTP/1.'?" $1 "* ]]
-}
+load serve
 
 @test "serve listens on loopback, follows the devices, and answers bad requests" {
 	serve drmtelem serve
@@ -68,16 +40,20 @@ answers() {
 	[[ $output == *"no device matches 'absent'"* ]]
 }
 
-@test "a scrape that the kernel refuses gets the reason, and serve recovers" {
+@test "a scrape or a probe that the kernel refuses gets the reason, and serve recovers" {
 	sim_add a
 	serve setpriv --bounding-set -all drmtelem serve --listen 127.0.0.1:0
 	echo perfmon >"$ACCESS"
 	answers 503
 	answers 503
 	[[ $reply == *telemetry_access* ]]
+	ask 'GET /-/healthy'
+	[[ $reply == *' 503 '*telemetry_access* ]]
 	run ! has_lines 3 log
 	echo host >"$ACCESS"
 	answers 200
+	ask 'GET /-/healthy'
+	[[ $reply == *' 200 '*healthy* ]]
 }
 
 # holds_at_most N: N connections are served, one more is refused, and a freed place is used.
@@ -132,18 +108,44 @@ holds_at_most() {
 	wait_until answers 200
 }
 
+# rate_is RATE BUS-ID [SERIES [TOLERANCE]]
 # A scrape that a busy host delays skews the rate for a while, so this is waited for.
 rate_is() {
-	local range='drm_busy_seconds_total[4s]'
+	local range="${3:-drm_busy_seconds_total}[4s]"
 
 	output=$(curl -sf --noproxy '*' http://127.0.0.1:9090/api/v1/query --data-urlencode \
-		"query=abs(rate($range) - $1) < 0.01 and count_over_time($range) >= 8")
+		"query=abs(rate($range) - $1) < ${4:-0.01} and count_over_time($range) >= 8")
 	[[ $output == *"\"bus_id\":\"$2\""* ]]
 }
 
-@test "Prometheus's rate of drm_busy_seconds_total is the simulator's duty" {
-	sim_add a job_us=2500 period_us=10000
-	serve drmtelem serve
+# dashboard FILTER [JQ ARG...]: run FILTER on the list of the dashboard's queries.
+dashboard() {
+	jq -r -L "$BATS_TEST_DIRNAME" --argjson chosen "$chosen" "${@:2}" \
+		"include \"dashboard\"; [queries] | $1" \
+		"$BATS_TEST_DIRNAME/../../tools/drmtelem/dist/dashboard.json"
+}
+
+# Make all the requests with one curl. $output says which answers are wrong.
+dashboard_is_plausible() {
+	curl -s --noproxy '*' --config requests >answers &&
+		output=$(dashboard 'to_entries[] | $answers[.key] as $answer | .value |
+			"\(.title): \(complaint($chosen; $answer)): \($answer)"' \
+			--slurpfile answers answers) && [[ ! $output ]]
+}
+
+@test "Prometheus's rate is the simulator's duty, and each query of the dashboard has an answer" {
+	local chosen power active
+
+	sim_add a job_us=2500 period_us=10000 engines/render/job_us=2500 resets=3 \
+		hwmon=power temperature_mc=55000 power_uw=12000000
+	sim_add b autosuspend_ms=10 hwmon=power regions/vram/total_bytes=1073741824
+	spawn drm-client open "/dev/dri/$(sim_card a)" dumb 8192 \
+		open "/dev/dri/$(sim_card b)" pause >client
+	wait_until contains ready client
+	power=$(sim_sysfs b)/power
+	wait_until reads suspended "$power/runtime_status"
+	read -r active <"$power/runtime_active_time"
+	serve drmtelem serve --cgroups --cgroup-interval 500ms
 	cat >prometheus.yml <<-EOF
 		global: {scrape_interval: 250ms}
 		scrape_configs: [{job_name: drm, static_configs: [{targets: ['127.0.0.1:$port']}]}]
@@ -152,4 +154,13 @@ rate_is() {
 		--web.listen-address 127.0.0.1:9090 2>prometheus.log
 	wait_until contains 'ready to receive' prometheus.log
 	wait_until rate_is 0.25 "$(sim_bus a)"
+
+	printf -v chosen '{"instance": ["127.0.0.1:%s"], "gpu": ["%s", "%s"]}' \
+		"$port" "$(sim_bus a)" "$(sim_bus b)"
+	dashboard '.[] | "url = http://127.0.0.1:9090/api/v1/\(request($chosen))"' >requests
+	has_lines 20 requests
+	wait_until dashboard_is_plausible
+	wait_until rate_is 0.25 "$(sim_bus a)" 'drm_cgroup_busy_seconds_total{engine="render"}' 0.04
+	# Neither the scrapes nor the scans of its client have woken the idle device.
+	reads "$active" "$power/runtime_active_time"
 }
