@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/buf.h"
 #include "sensors/model.h"
 #include "sensors/sysfs.h"
 
@@ -124,17 +125,18 @@ const char *sensors_model(struct device *dev)
 {
 	char *dir = dev->model ? NULL : sysfs_parent(dev);
 	char compatible[ATTRIBUTE_SIZE];
+	struct buf product = {};
 
 	if (!dir)
 		return dev->model;
 	/* A virtio device has ids of its own kind. The product is its transport. */
-	if (sysfs_on_bus(dir, "virtio"))
-		*strrchr(dir, '/') = '\0';
-	if (sysfs_on_bus(dir, "pci"))
-		dev->model = pci_model(dir);
+	buf_printf(&product, "%s%s", dir, sysfs_on_bus(dir, "virtio") ? "/.." : "");
+	if (sysfs_on_bus(buf_str(&product), "pci"))
+		dev->model = pci_model(buf_str(&product));
 	/* The property is a list of strings, of which the first is the most specific. */
-	else if (sysfs_text(dir, "of_node/compatible", compatible))
+	else if (sysfs_text(buf_str(&product), "of_node/compatible", compatible))
 		dev->model = xstrdup(compatible);
+	buf_free(&product);
 	free(dir);
 	return dev->model;
 }

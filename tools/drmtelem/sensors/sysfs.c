@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -8,16 +9,14 @@
 #include "base/buf.h"
 #include "sensors/sysfs.h"
 
-/* Resolve @path, and free it. Returns NULL unless the result's last component is @name. */
-static char *resolve_to(struct buf *path, const char *name)
+/* Whether the last component of the link's target is @name */
+static bool leads_to(const char *link, const char *name)
 {
-	char *target = realpath(buf_str(path), NULL);
+	char target[PATH_MAX];
+	ssize_t len = readlink(link, target, sizeof(target) - 1);
 
-	buf_free(path);
-	if (target && !strcmp(basename(target), name))
-		return target;
-	free(target);
-	return NULL;
+	target[len > 0 ? len : 0] = '\0';
+	return len > 0 && !strcmp(basename(target), name);
 }
 
 /* After an unplug, the name "card0" may pass to another device, so check the bus id too. */
@@ -25,24 +24,23 @@ char *sysfs_parent(const struct device *dev)
 {
 	struct buf path = {};
 
-	if (!dev->bus_id)
-		return NULL;
 	buf_printf(&path, "/sys/class/%s/%s/device",
 		   dev->primary_minor == UNKNOWN && dev->accel_minor != UNKNOWN ? "accel" : "drm",
 		   dev->name);
-	return resolve_to(&path, dev->bus_id);
+	if (dev->bus_id && leads_to(buf_str(&path), dev->bus_id))
+		return (char *)buf_str(&path);
+	buf_free(&path);
+	return NULL;
 }
 
 bool sysfs_on_bus(const char *dir, const char *bus)
 {
 	struct buf path = {};
-	char *target;
 	bool found;
 
 	buf_printf(&path, "%s/subsystem", dir);
-	target = resolve_to(&path, bus);
-	found = target;
-	free(target);
+	found = leads_to(buf_str(&path), bus);
+	buf_free(&path);
 	return found;
 }
 
@@ -87,12 +85,7 @@ void sysfs_glob(const char *dir, const char *pattern, glob_t *found)
 {
 	struct buf path = {};
 
-	for (; *dir; dir++) {
-		if (strchr("*?[\\", *dir))
-			buf_putc(&path, '\\');
-		buf_putc(&path, *dir);
-	}
-	buf_printf(&path, "/%s", pattern);
+	buf_printf(&path, "%s/%s", dir, pattern);
 	*found = (glob_t){};
 	glob(buf_str(&path), 0, NULL, found);
 	buf_free(&path);

@@ -9,7 +9,7 @@
 
 #define ATTRIBUTE_SIZE 128
 
-/* The real path of @dev's parent, such as a PCI device, or NULL. The caller frees it. */
+/* The directory of @dev's parent, such as a PCI device, or NULL. The caller frees it. */
 char *sysfs_parent(const struct device *dev);
 
 /* Read the first line of @dir/@name. Returns false, and empties @text, on failure. */
@@ -22,7 +22,7 @@ double sysfs_number(const char *dir, const char *name);
 /* Whether the device at @dir is on @bus. */
 bool sysfs_on_bus(const char *dir, const char *bus);
 
-/* Match @pattern under @dir, which is taken literally. The caller calls globfree(). */
+/* Match @pattern under @dir. The caller calls globfree(). */
 void sysfs_glob(const char *dir, const char *pattern, glob_t *found);
 
 #endif
