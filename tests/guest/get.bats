@@ -55,7 +55,8 @@ ours=(-d drm_telemetry_sim)
 			"timestamp_ns", "suspended", "load_percent", "window_ns", "window_busy_ns",
 			"window_idle_ns", "busy_ns", "busy_cycles", "freq_hz", "freq_limit_hz",
 			"freq_max_hz", "period_ns", "engines", "regions", "busy_source", "suspended_ns",
-			"window_suspended_ns", "unseen_ns", "resets"],
+			"window_suspended_ns", "unseen_ns", "resets", "temperature_celsius",
+			"power_watts", "model"],
 		.window_busy_ns + .window_idle_ns == .window_ns, .window_ns > 25e6,
 		(.load_percent - 100 * .window_busy_ns / .window_ns | fabs) <= 0.05,
 		(.time | test("^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d\\.\\d{3}Z$"))'
