@@ -40,8 +40,10 @@ ours=(-d drm_telemetry_sim)
 }
 
 @test "a cap on the clock shows as saturation, whole or in part, and a spinning command as CPU load" {
-	sim_add a job_cycles=7000000
+	sim_add a
 	echo performance >"$(sim_devfreq a)/governor"
+	sim_set a job_cycles=7000000
+	drmtelem wait "${ours[@]}" --load-above 50
 	watch_to run
 	more_windows 6 run
 	echo 600000000 >"$(sim_devfreq a)/max_freq"
