@@ -23,7 +23,7 @@ static const struct command commands[] = {
 	{ "watch", "print or record every sample as it arrives", cmd_watch, NULL },
 	{ "wait", "wait for a condition on load, memory or sleep, or claim a GPU", cmd_wait, NULL },
 	{ "record", "record a command's run, with the CPUs, clients and marks", cmd_record, NULL },
-	{ "stat", "summarize a command's run or a recording, or compare two", cmd_stat, NULL },
+	{ "stat", "summarize a command's run or a recording, or compare several", cmd_stat, NULL },
 	{ "plot", "draw a recording, or several overlaid", NULL, "gnuplot (gnuplot-nox)" },
 	{ "clients", "list the processes that use each device", cmd_clients, NULL },
 	{ "top", "show live graphs and the processes", NULL, "ncursesw (libncurses-dev)" },
