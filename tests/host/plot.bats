@@ -64,7 +64,16 @@ mark() {
 	totalled '{ms: 900, slept: 900, mhz: null, suspended: true}' '{ms: 100, suspended: true}' \
 		'{ms: 300, slept: 300, mhz: null, suspended: true, window_suspended_ns: 3e8}' >run
 	draws -i run
-	shows 'drawn("card0 load"; "area"; grey) | map(.x) == [[1000, 1300]]'
+	shows 'drawn("card0 load"; "area"; grey) | map(.x) == [[100, 400]]'
+}
+
+@test "memory that was taken after waking is not drawn over the sleep" {
+	local used='regions: {vram: {used_bytes'
+
+	totalled "{busy: 10, suspended: true, $used: 102400}}}" \
+		"{ms: 300, slept: 300, mhz: null, $used: 204800}}}" "{$used: 204800}}}" >run
+	draws -i run
+	shows 'lines("card0 memory: vram")[].points == [[0, 100], [350, 100], [350, 200], [400, 200]]'
 }
 
 @test "sleeps between frames are a bar as high as their share, and no shade" {
@@ -138,6 +147,27 @@ day() {
 	draws -i a --from 50ms --to 150ms
 	shows 'lines("card0 load")[].points == [[50, 0], [100, 0], [100, 20], [150, 20]]'
 	refuses 1 "a has no mark 'stop'" plot -i a --to stop -o out.svg
+}
+
+@test "a recording of record is drawn with its CPU load and marks" {
+	draws -i "$fixtures/recording-v1-context.jsonl"
+	shows '(lines("CPU load") | length > 0), has_text("start", "end")'
+}
+
+@test "Ctrl-C draws what was read until then" {
+	local pid feed status=0
+
+	mkfifo pipe
+	exec {feed}<>pipe
+	env --default-signal=INT drmtelem plot -i pipe -o out.svg 2>said 3>&- &
+	pid=$!
+	# This is more than a pipe holds, so plot has read most of it once it is written.
+	windows 'range(1000) | {busy: 10}' >&"$feed"
+	kill -INT "$pid"
+	wait "$pid" || status=$?
+	[[ $status == 130 && $(<said) == *interrupted* ]]
+	output=$("$BATS_TEST_DIRNAME/picture.py" out.svg)
+	shows 'lines("card0 load")[-1].y == [20, 20]'
 }
 
 @test "the first release's recordings are drawn, whole, joined or cut, and -d chooses" {

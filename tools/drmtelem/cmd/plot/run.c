@@ -84,15 +84,12 @@ static uint64_t time_asleep(const struct drmtelem_sample *sample,
 }
 
 /* Put the quantities that depend on when the device was awake. */
-static void put_state(const struct run *run, struct subject *subject, const struct event *event)
+static void put_state(const struct run *run, struct subject *subject, const struct event *event,
+		      const struct drmtelem_sample *last)
 {
-	bool continues = subject->last_run == event->run;
-	const struct drmtelem_sample *last = continues ? &subject->last : NULL;
 	const struct drmtelem_sample *sample = event->sample;
-	uint64_t since_ns = last ? dt_step(sample->timestamp_ns, last->timestamp_ns) : UNKNOWN;
-	int64_t length_ns = (int64_t)min_u64(event->end_ns - event->start_ns, since_ns);
+	int64_t start_ns = event->start_ns, length_ns = event->end_ns - start_ns;
 	int64_t asleep_ns = (int64_t)time_asleep(sample, last, length_ns);
-	int64_t start_ns = event->end_ns - length_ns;
 	struct span span;
 
 	/* In one of the kernel's windows, a sleep comes first. In an interval it is anywhere. */
@@ -111,19 +108,25 @@ static void put_state(const struct run *run, struct subject *subject, const stru
 static int put_sample(const struct run *run, struct subject *subject, const struct event *event)
 {
 	struct span span = clip(run, event->start_ns, event->end_ns);
-	const struct drmtelem_sample *sample = event->sample;
+	const struct drmtelem_sample *sample = event->sample, *last = NULL, *held = sample;
 	int err = 0;
 
-	put_state(run, subject, event);
+	if (subject->last_run == event->run)
+		last = &subject->last;
+	/* What was read after waking says nothing about a sleep, which may have lasted hours. */
+	if (last && last->suspended && !sample->suspended && dt_sample_is_still(sample))
+		held = last;
+
+	put_state(run, subject, event, last);
 	put(subject, LOAD, span, sample->load_percent);
-	put(subject, LIMIT, span, number(sample->freq_limit_hz));
+	put(subject, LIMIT, span, number(held->freq_limit_hz));
 	put(subject, TEMPERATURE, span, event->device->temperature_celsius);
 	put(subject, POWER, span, event->device->power_watts);
 	for (size_t i = 0; i < sample->engines.count && !err; i++)
 		err = put_part(subject, ENGINE, sample->engines.at[i].name, span,
 			       sample->engines.at[i].load_percent);
-	for (size_t i = 0; i < sample->regions.count && !err; i++) {
-		const struct dt_part *region = &sample->regions.at[i];
+	for (size_t i = 0; i < held->regions.count && !err; i++) {
+		const struct dt_part *region = &held->regions.at[i];
 
 		err = put_part(subject, USED, region->name, span, number(region->used_bytes)) ?:
 		      put_part(subject, SIZE, region->name, span, number(region->total_bytes));
@@ -148,13 +151,6 @@ static int take_sample(struct run *run, const struct event *event, bool in_range
 	sample_copy(&subject->last, event->sample);
 	subject->last_run = event->run;
 	return 0;
-}
-
-/* "watch" may start with a sleep that began hours before it did. */
-static bool is_earlier_sleep(const struct event *event)
-{
-	return event->sample && dt_sample_is_sleep(event->sample) &&
-	       event->sample->window_suspended_ns == UNKNOWN;
 }
 
 static int take(struct run *run, const struct event *event, bool in_range)
@@ -197,8 +193,6 @@ int run_read(struct run *run, const struct selector *selector, struct range rang
 
 		if (range.from.text)
 			run->from_ns = range_from(&range) > 0 ? range_from(&range) : 0;
-		else if (!run->to_ns && !event.start_ns && is_earlier_sleep(&event))
-			run->from_ns = event.end_ns;
 		if (take(run, &event, in_range)) {
 			source_blame_line(run->src);
 			return -1;
