@@ -2,7 +2,7 @@
 
 export KERNEL KERNEL_SRC SKIP SANITIZE SERIES_DIR DEVICE LOAD
 
-.PHONY: help demo demo-patched demo-top test stress bench fuzz lint series check-series
+.PHONY: help demo demo-patched demo-top demo-tuning test stress bench fuzz lint series check-series
 .PHONY: check-arm check-hardware generate promises programs deb static clean
 .PHONY: install uninstall
 
@@ -25,6 +25,9 @@ demo-patched: ## build the patched kernel, and watch a simulated GPU beside a re
 
 demo-top: ## boot the patched kernel, and run drmtelem top on simulated GPUs with clients
 	@tests/vm/run --tty --qemu '-device qxl' -- scripts/demo top
+
+demo-tuning: ## record a simulated game before and after a governor setting, and plot both
+	@scripts/demo-tuning
 
 install: ## as root: install the programs and, through DKMS, the module
 	@scripts/install $(if $(findstring command,$(origin O)),'$(abspath $(O))')
