@@ -136,7 +136,7 @@ ends_with() {
 	echo >go
 	wait_until test -s after
 	recorded 'marks == ["start", "one"]'
-	[[ $(ls -A . tmp | xargs) == '.: after go run.jsonl said tmp tmp:' ]]
+	[[ $(echo * tmp/*) == 'after go run.jsonl said tmp tmp/*' ]]
 }
 
 @test "a grandchild without descriptors can mark, in pieces or without a newline" {

@@ -12,10 +12,10 @@
 
 struct track {
 	struct device *dev;
-	struct drmtelem_sample last;	/* the last that was passed on, or the answer at the start */
+	struct drmtelem_sample last;	/* the last passed on, or the answer at the start */
 	bool has_last;
 	bool started;			/* a sample has been passed on */
-	bool open;			/* after the end: the device's last window is still to come */
+	bool open;			/* after the end: its last window is still to come */
 	bool cut_short;
 };
 

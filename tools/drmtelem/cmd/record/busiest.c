@@ -52,7 +52,7 @@ static bool is_wanted(const struct client *client)
 {
 	if (!client->window_ns || client->asleep)
 		return false;
-	return client->load_percent >= 0.05 || (isnan(client->load_percent) && !client->has_counters);
+	return isnan(client->load_percent) ? !client->has_counters : client->load_percent >= 0.05;
 }
 
 static void write_client(const struct client *client, uint64_t scanned_ns, struct file *file)

@@ -30,13 +30,13 @@ static int take_stdout(struct file *file)
 
 int file_prepare(struct file *file, const char *path)
 {
+	static const struct output_style json = { .format = FORMAT_JSON };
 	struct stat old;
 
 	*file = (struct file){ .name = path, .fd = -1, .synced_ns = now_ns() };
 	/* Make a write past "ulimit -f" fail. SIG_IGN would too, but a child inherits that. */
 	signal(SIGXFSZ, ignore);
-	if (output_init(&file->out, &(struct output_style){ .format = FORMAT_JSON }, sample_fields,
-			NULL, 0))
+	if (output_init(&file->out, &json, sample_fields, NULL, 0))
 		return -1;
 	if (!strcmp(path, "-"))
 		return take_stdout(file);

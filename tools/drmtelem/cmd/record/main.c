@@ -51,7 +51,8 @@ static void parse(struct request *request, int argc, char **argv)
 		else
 			request->cpu_interval_ns = option_duration("--cpu-interval", optarg);
 		if (request->cpu_interval_ns < CPU_INTERVAL_MIN_NS)
-			die_usage("bad duration '%s' for --cpu-interval; the least is 20ms", optarg);
+			die_usage("bad duration '%s' for --cpu-interval; the least is 20ms",
+				  optarg);
 	}
 	request->command = optind < argc ? argv + optind : NULL;
 	if (!request->output || !*request->output)
