@@ -61,9 +61,14 @@ defs='def mark($name): map(select(.type == "mark" and .name == $name))[0].timest
 	sim_add b autosuspend_ms=0 hwmon=power
 	wait_until reads suspended "$(sim_sysfs b)/power/runtime_status"
 	active=$(<"$(sim_sysfs b)/power/runtime_active_time")
-	unshare --time --monotonic 5000 --fork drmtelem record "${ours[@]}" -o run -- true
+	# This device has no clock, so the window that its suspend ends looks like a sleep.
+	sim_add c source=none autosuspend_ms=0
+	echo on >"$(sim_sysfs c)/power/control"
+	unshare --time --monotonic 5000 --fork drmtelem record "${ours[@]}" -o run -- \
+		sh -c "echo auto >$(sim_sysfs c)/power/control"
 	reads "$active" "$(sim_sysfs b)/power/runtime_active_time"
-	check "$defs"'whole, (samples | group_by(.bus_id) | map(.[-1].load_percent) | sort) == [0, 100]' run
+	check "$defs"'whole,
+		(samples | group_by(.bus_id) | map(.[-1].load_percent) | sort) == [null, 0, 100]' run
 }
 
 @test "a device is recorded until it leaves, and another from when it comes" {
