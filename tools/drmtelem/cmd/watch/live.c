@@ -9,12 +9,13 @@
 #include "base/stop.h"
 #include "cmd/option.h"
 #include "cmd/watch/watch.h"
+#include "sensors/gpu.h"
 
 struct watch {
 	const struct request *request;
 	struct output *out;
 	struct source *src;
-	bool planned;
+	bool planned, reads_sensors;
 	bool flowing;		/* the last line's device is awake, so more will follow */
 };
 
@@ -67,6 +68,8 @@ static bool print_event(struct watch *watch, const struct event *event)
 		return true;
 	if (is_sample && !watch->planned)
 		plan(watch, event);
+	if (is_sample && watch->reads_sensors)
+		sensors_read(event->device, event->sample);
 	output_event(watch->out, event);
 	output_flush(watch->out);
 
@@ -97,6 +100,16 @@ static bool has_room_for_empty(const struct watch *watch, struct device *dev)
 	return options.style.format == FORMAT_JSON && *lines_of(dev) + 1 < watch->request->count;
 }
 
+/* Each read costs a process, so it is done only on request. */
+static bool names_a_sensor(const struct output *out)
+{
+	for (size_t i = 0; out->style.fields && i < out->wanted.count; i++)
+		if (out->wanted.at[i].field->unit == UNIT_CELSIUS ||
+		    out->wanted.at[i].field->unit == UNIT_WATTS)
+			return true;
+	return false;
+}
+
 void watch_live(const struct request *request, struct output *out)
 {
 	enum live_mode mode = request->interval_ns ? LIVE_INTERVALS : LIVE_WINDOWS;
@@ -106,6 +119,7 @@ void watch_live(const struct request *request, struct output *out)
 	enum source_status status;
 	struct event event;
 
+	watch.reads_sensors = names_a_sensor(out);
 	stop_on_interrupt();
 	watch.src = options_source(live);
 
