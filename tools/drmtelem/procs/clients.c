@@ -218,6 +218,25 @@ int clients_scan(struct clients *clients, const struct source *src, uint64_t dea
 	return 0;
 }
 
+void client_copy(struct client *to, const struct client *from)
+{
+	*to = *from;
+	to->name = xstrdup(from->name);
+	to->user = xstrdup(from->user);
+	to->cmdline = xstrdup(from->cmdline);
+	to->cgroup = xstrdup(from->cgroup);
+	to->shared_with = xstrdup(from->shared_with);
+	to->sharers = xstrdup(from->sharers);
+	to->others = (struct holders){};
+	to->unknown = (struct dt_parts){};
+	to->engines = (struct dt_parts){};
+	to->regions = (struct dt_parts){};
+	for (size_t i = 0; i < from->engines.count; i++)
+		*parts_add(&to->engines, "") = from->engines.at[i];
+	for (size_t i = 0; i < from->regions.count; i++)
+		*parts_add(&to->regions, "") = from->regions.at[i];
+}
+
 void client_release(struct client *client)
 {
 	free(client->name);
@@ -255,9 +274,12 @@ uint64_t client_memory(const struct client *client)
 {
 	uint64_t most = UNKNOWN;
 
-	for (size_t i = 0; i < client->regions.count; i++)
-		if (client->regions.at[i].used_bytes != UNKNOWN)
-			most = max_u64(most == UNKNOWN ? 0 : most, client->regions.at[i].used_bytes);
+	for (size_t i = 0; i < client->regions.count; i++) {
+		uint64_t used = client->regions.at[i].used_bytes;
+
+		if (used != UNKNOWN && (most == UNKNOWN || used > most))
+			most = used;
+	}
 	return most;
 }
 

@@ -54,6 +54,9 @@ void clients_free(struct clients *clients);
 /* The use of its fullest region, since regions may overlap; UNKNOWN if it has none. */
 uint64_t client_memory(const struct client *client);
 
+/* Fill @to with a copy of @from that lacks only @others and @unknown. */
+void client_copy(struct client *to, const struct client *from);
+
 /* Free what one client points to. */
 void client_release(struct client *client);
 
