@@ -17,6 +17,12 @@ $(O)/bin/fdinfo-dump $(O)/bin/read-sensors: $(OBJ)/libcommon.a
 $(test_programs): $(O)/bin/%: $(OBJ)/tests/progs/%.o $(O)/lib/libdrmtelem.a
 	$(call link,$(O)/lib/libdrmtelem.a -pthread $(wraps))
 
+# top with the mock kernel's devices, and with files for their nodes.
+all: $(O)/bin/mock-top
+$(O)/bin/mock-top: $(call objects,cmd/top) $(OBJ)/tests/mock/kernel.o \
+	$(OBJ)/tests/progs/mock-drmtelem.o $(OBJ)/tests/progs/nodeless-drmtelem.o $(COMMON)
+	$(call link,-Xlinker --wrap=poll -Xlinker --wrap=statx $(shell $(PKG_CONFIG) --libs ncursesw))
+
 $(OBJ)/tests/%.o: ../../tests/%.c $(OBJ)/flags
 	$(call say,CC)
 	$(Q)$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<

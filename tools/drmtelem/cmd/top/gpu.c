@@ -2,7 +2,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
 #include "cmd/top/gpu.h"
 
 double series_at(const struct series *series, size_t age)
@@ -30,15 +29,28 @@ struct gpu *gpu_new(struct device *dev)
 	gpu->now.load_percent = NAN;
 	gpu->now.freq_hz = UNKNOWN;
 	gpu->now.freq_limit_hz = UNKNOWN;
+	gpu->now.busy_source = UNKNOWN;
+	gpu->temperature_celsius = NAN;
+	gpu->power_watts = NAN;
 	return gpu;
 }
 
-void gpu_free(void *priv)
+struct gpu *gpu_copy(const struct gpu *gpu)
 {
-	struct gpu *gpu = priv;
+	struct gpu *copy = xzalloc(sizeof(*copy));
 
+	*copy = *gpu;
+	copy->now = (struct drmtelem_sample){};
+	sample_copy(&copy->now, &gpu->now);
+	copy->regions = xzalloc(gpu->now.regions.count * sizeof(*copy->regions));
+	for (size_t i = 0; i < gpu->now.regions.count; i++)
+		copy->regions[i] = gpu->regions[i];
+	return copy;
+}
+
+void gpu_free(struct gpu *gpu)
+{
 	dt_sample_release(&gpu->now);
-	dt_sample_release(&gpu->answer);
 	free(gpu->regions);
 	free(gpu);
 }
@@ -65,53 +77,22 @@ static void match_regions(struct gpu *gpu, const struct dt_parts *regions)
 	gpu->regions = matched;
 }
 
-/* The load comes from the totals, so that a burst between two updates is not missed. */
-static void take(struct gpu *gpu, const struct source *src, const struct drmtelem_sample *answer)
-{
-	bool no_new_window = gpu->has_answer && answer->timestamp_ns <= gpu->answer.timestamp_ns;
-
-	match_regions(gpu, &answer->regions);
-	if (no_new_window) {
-		gpu->now.regions.count = 0;
-		for (size_t i = 0; i < answer->regions.count; i++)
-			*parts_add(&gpu->now.regions, "") = answer->regions.at[i];
-		return;
-	}
-	sample_copy(&gpu->now, answer);
-	if (gpu->has_answer) {
-		dt_sample_span(&gpu->now, &gpu->answer);
-		sample_set_slept(&gpu->now, gpu->now.window_suspended_ns);
-	} else if (source_is_stale(src, gpu->dev, answer) ||
-		   dt_sample_is_short(answer, device_period(gpu->dev))) {
-		/* An empty span has no load. */
-		dt_sample_span(&gpu->now, answer);
-	}
-	/* Show the state since the last update, not that of this instant. */
-	gpu->now.suspended = gpu->now.slept;
-	sample_copy(&gpu->answer, answer);
-	gpu->has_answer = true;
-}
-
-int gpu_update(struct gpu *gpu, struct source *src)
+void gpu_add(struct gpu *gpu, const struct drmtelem_sample *sample, uint64_t span_ns)
 {
 	const struct drmtelem_sample *now = &gpu->now;
-	int here = source_query(src, gpu->dev);
+	bool here = sample;
 
-	if (here < 0)
-		return -1;
 	if (here) {
-		take(gpu, src, &gpu->dev->answer);
-		gpu->seen_ns = now_ns();
-	} else {
-		gpu->has_answer = false;
+		match_regions(gpu, &sample->regions);
+		sample_copy(&gpu->now, sample);
 	}
-
+	gpu->current = here;
+	series_add(&gpu->seconds, (double)span_ns / NS_PER_S);
 	series_add(&gpu->load, here ? now->load_percent : NAN);
-	series_add(&gpu->asleep, here && now->suspended);
+	series_add(&gpu->asleep, here && now->slept);
 	series_add_number(&gpu->freq, here ? now->freq_hz : UNKNOWN);
 	series_add_number(&gpu->limit,
 			  here && sample_throttled(now, gpu->dev) ? now->freq_limit_hz : UNKNOWN);
 	for (size_t i = 0; i < now->regions.count; i++)
 		series_add_number(&gpu->regions[i], here ? now->regions.at[i].used_bytes : UNKNOWN);
-	return 0;
 }

@@ -5,7 +5,8 @@
 
 #include "model/source.h"
 
-#define HISTORY 512
+#define HISTORY		512
+#define LINGER_NS	(10 * NS_PER_S)		/* an unplugged device stays listed */
 
 /* A ring with a point for each update. Unknown is NaN. */
 struct series {
@@ -16,11 +17,12 @@ struct series {
 struct gpu {
 	struct device *dev;
 	struct drmtelem_sample now;		/* its window spans the last update */
-	struct drmtelem_sample answer;		/* as the kernel last gave it */
-	bool has_answer;
-	uint64_t seen_ns;
+	bool present;
+	bool current;				/* false if the last update had no figures */
+	double temperature_celsius, power_watts;
 
 	struct series load, freq, asleep;
+	struct series seconds;		/* the time that each point covers */
 	struct series limit;		/* known only while it throttles */
 	struct series *regions;		/* one for each of @now's */
 };
@@ -29,9 +31,10 @@ struct gpu {
 double series_at(const struct series *series, size_t age);
 
 struct gpu *gpu_new(struct device *dev);
-void gpu_free(void *priv);
+struct gpu *gpu_copy(const struct gpu *gpu);
+void gpu_free(struct gpu *gpu);
 
-/* Ask the kernel and add a point. Returns 0 or fail(). */
-int gpu_update(struct gpu *gpu, struct source *src);
+/* Make @sample the present one, and add a point that covers @span_ns. NULL adds a gap. */
+void gpu_add(struct gpu *gpu, const struct drmtelem_sample *sample, uint64_t span_ns);
 
 #endif

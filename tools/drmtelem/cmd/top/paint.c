@@ -13,10 +13,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "base/units.h"
 #include "cmd/top/paint.h"
 
-#define TEXT_SIZE	512
 #define ESCAPE_WAIT_MS	100
 
 /* Mid tones, which can be read on a dark and on a light background. */
@@ -48,18 +46,36 @@ static const struct {
 
 /* Indexed by enum glyph. The Linux console's fonts have only a few block characters. */
 static const wchar_t rich_glyphs[] =
-	L" ▁▂▃▄▅▆▇█─│╭╮╰╯━─╌·z●…";
-static const wchar_t console_glyphs[] = L" __░░▒▒██─│┌┐└┘■·-·z*~";
-static const wchar_t ascii_glyphs[] = L" __::==##-|++++#.-.z*~";
+	L" ▁▂▃▄▅▆▇█─│╭╮╰╯━─╌·z●…▲▼";
+static const wchar_t console_glyphs[] = L" __░░▒▒██─│┌┐└┘■·-·z*~^v";
+static const wchar_t ascii_glyphs[] = L" __::==##-|++++#.-.z*~^v";
 
 static const wchar_t *glyphs;
-static struct buf safe, quantity;
+static struct buf safe;
+static wchar_t *wide;		/* the text that widen() was last given */
 static SCREEN *screen;
+
+/* Send a control sequence that only some terminals have. */
+static void send_extension(const char *name)
+{
+	const char *sequence = tigetstr(name);
+
+	if (sequence && (intptr_t)sequence != -1)
+		putp(sequence);
+	fflush(stdout);
+}
+
+void paint_mark_pastes(void)
+{
+	send_extension("BE");
+}
 
 void paint_stop(void)
 {
-	if (screen && !isendwin())
-		endwin();
+	if (!screen || isendwin())
+		return;
+	send_extension("BD");
+	endwin();
 }
 
 void paint_start(bool ascii)
@@ -86,7 +102,9 @@ void paint_start(bool ascii)
 	curs_set(0);
 	keypad(stdscr, true);
 	nodelay(stdscr, true);
+	meta(stdscr, true);
 	set_escdelay(ESCAPE_WAIT_MS);
+	paint_mark_pastes();
 
 	if ((no_color && *no_color) || !has_colors())
 		return;
@@ -96,6 +114,16 @@ void paint_start(bool ascii)
 		init_pair((short)i, COLORS >= 256 ? styles[i].rich : styles[i].basic, -1);
 }
 
+bool paint_fits(void)
+{
+	return COLS >= LEAST_WIDTH && LINES >= LEAST_HEIGHT;
+}
+
+bool paint_is_ascii(void)
+{
+	return glyphs == ascii_glyphs;
+}
+
 enum style heat(double fraction)
 {
 	int steps = ARRAY_SIZE(styles) - STYLE_HEAT;
@@ -103,11 +131,16 @@ enum style heat(double fraction)
 	return STYLE_HEAT + clamp_int((int)(fraction * steps), 0, steps - 1);
 }
 
+static short pair_of(enum style style)
+{
+	return (short)((int)style < COLOR_PAIRS ? style : 0);
+}
+
 static void put(struct pen *pen, enum style style, const wchar_t *text, int len, int width)
 {
 	if (pen->x + width > pen->end)
 		return;
-	attr_set(styles[style].attributes, (int)style < COLOR_PAIRS ? (short)style : 0, NULL);
+	attr_set(styles[style].attributes, pair_of(style), NULL);
 	mvaddnwstr(pen->y, pen->x, text, len);
 	pen->x += width;
 }
@@ -118,80 +151,136 @@ void pen_glyph(struct pen *pen, enum style style, enum glyph glyph, int count)
 		put(pen, style, &glyphs[glyph], 1, 1);
 }
 
-/* Escape @text for the terminal, and return its width in columns. */
-static int widen(wchar_t wide[TEXT_SIZE], const char *text)
+/* Put @text in wide[], escaped for the terminal. Returns its width in columns. */
+static int widen(const char *text)
 {
 	int width = 0;
 	size_t len;
 
 	safe.len = 0;
-	(glyphs == ascii_glyphs ? text_ascii : text_terminal)(&safe, text);
-	len = mbstowcs(wide, buf_str(&safe), TEXT_SIZE - 1);
-	wide[len < TEXT_SIZE ? len : 0] = L'\0';
-	for (; *wide; wide++) {
-		if (wcwidth(*wide) < 0)
-			*wide = L'?';
-		width += wcwidth(*wide);
+	(paint_is_ascii() ? text_ascii : text_terminal)(&safe, text);
+	wide = xreallocarray(wide, safe.len + 1, sizeof(*wide));
+	len = mbstowcs(wide, buf_str(&safe), safe.len);
+	wide[len <= safe.len ? len : 0] = L'\0';
+	for (wchar_t *at = wide; *at; at++) {
+		if (wcwidth(*at) < 0)
+			*at = L'?';
+		width += wcwidth(*at);
 	}
 	return width;
 }
 
-static void put_cut(struct pen *pen, enum style style, const wchar_t *wide, int width)
+int paint_width(const char *text)
 {
-	int room = pen->end - pen->x, len = (int)wcslen(wide);
-	bool cut = width > room;
+	return widen(text);
+}
 
-	while (len && width > room - cut)
-		width -= wcwidth(wide[--len]);
+/* The number of characters at the start of @text that fit in @room columns; sets their @width. */
+static int fitting(const wchar_t *text, int room, int *width)
+{
+	int len = 0;
+
+	for (*width = 0; text[len] && *width + wcwidth(text[len]) <= room; len++)
+		*width += wcwidth(text[len]);
+	return len;
+}
+
+static void put_cut(struct pen *pen, enum style style, int width)
+{
+	bool cut = width > pen->end - pen->x;
+	int len = fitting(wide, pen->end - pen->x - cut, &width);
+
 	put(pen, style, wide, len, width);
 	pen_glyph(pen, style, GLYPH_CUT, cut);
 }
 
-static int PRINTF(2, 0) format(wchar_t wide[TEXT_SIZE], const char *fmt, va_list args)
+static int PRINTF(1, 0) format(const char *fmt, va_list args)
 {
-	char text[TEXT_SIZE];
+	char *text;
+	int width;
 
-	vsnprintf(text, sizeof(text), fmt, args);
-	return widen(wide, text);
+	if (vasprintf(&text, fmt, args) < 0)
+		out_of_memory();
+	width = widen(text);
+	free(text);
+	return width;
 }
 
 void pen_print(struct pen *pen, enum style style, const char *fmt, ...)
 {
-	wchar_t wide[TEXT_SIZE];
 	va_list args;
 
 	va_start(args, fmt);
-	put_cut(pen, style, wide, format(wide, fmt, args));
+	put_cut(pen, style, format(fmt, args));
 	va_end(args);
 }
 
 void pen_last(struct pen *pen, enum style style, const char *fmt, ...)
 {
 	struct pen last = *pen;
-	wchar_t wide[TEXT_SIZE];
 	va_list args;
 	int width;
 
 	va_start(args, fmt);
-	width = format(wide, fmt, args);
+	width = format(fmt, args);
 	va_end(args);
 	if (width > pen->end - pen->x)
 		return;
 	pen->end -= width;
 	last.x = pen->end;
-	put_cut(&last, style, wide, width);
+	put_cut(&last, style, width);
+}
+
+void pen_tail(struct pen *pen, enum style style, const char *text)
+{
+	int width = widen(text);
+	const wchar_t *at = wide;
+
+	pen_glyph(pen, style, GLYPH_CUT, width > pen->end - pen->x);
+	while (*at && width > pen->end - pen->x)
+		width -= wcwidth(*at++);
+	put(pen, style, at, (int)wcslen(at), width);
 }
 
 void pen_cell(struct pen *pen, enum style style, int width, const char *text)
 {
 	struct pen cell = { pen->y, pen->x, clamp_int(pen->x + abs(width), 0, pen->end) };
-	wchar_t wide[TEXT_SIZE];
-	int used = widen(wide, text);
+	int used = widen(text);
 
 	if (width > used)
 		cell.x += width - used;
-	put_cut(&cell, style, wide, used);
+	put_cut(&cell, style, used);
 	pen->x += abs(width) + 1;
+}
+
+int paint_wrapped(struct rect rect, int row, enum style style, const char *text)
+{
+	int rows = 0, width;
+
+	widen(text);
+	for (const wchar_t *at = wide; *at; rows++, row++) {
+		int len = fitting(at, rect.width, &width) ?: 1, word = len;
+		struct pen pen = pen_at(rect, row);
+
+		while (at[len] && word && at[word] != L' ')
+			word--;
+		len = word ?: len;
+		if (row >= 0 && row < rect.height)
+			put(&pen, style, at, len, width);
+		at += len + (at[len] == L' ');
+	}
+	return rows ?: 1;
+}
+
+void paint_blank(struct pen pen)
+{
+	pen_glyph(&pen, STYLE_PLAIN, GLYPH_LEVEL, pen.end - pen.x);
+}
+
+void paint_select(struct pen pen)
+{
+	mvchgat(pen.y, pen.x, pen.end - pen.x, styles[STYLE_SELECTED].attributes,
+		pair_of(STYLE_SELECTED), NULL);
 }
 
 void pen_meter(struct pen *pen, enum style style, int width, double fraction)
@@ -227,25 +316,4 @@ struct rect paint_frame(struct rect rect, enum style style)
 		pen_glyph(&pen, style, edge ? corner + 1 : GLYPH_DOWN, 1);
 	}
 	return (struct rect){ rect.y + 1, rect.x + 2, rect.height - 2, rect.width - 4 };
-}
-
-const char *as_percent(double percent)
-{
-	quantity.len = 0;
-	text_percent(&quantity, percent);
-	return buf_str(&quantity);
-}
-
-const char *as_hertz(uint64_t hz)
-{
-	quantity.len = 0;
-	text_hertz(&quantity, hz);
-	return buf_str(&quantity);
-}
-
-const char *as_bytes(uint64_t used, uint64_t total)
-{
-	quantity.len = 0;
-	text_bytes_of(&quantity, used, total);
-	return buf_str(&quantity);
 }

@@ -5,6 +5,9 @@
 
 #include "base/util.h"
 
+#define LEAST_WIDTH	40
+#define LEAST_HEIGHT	8
+
 enum style {
 	STYLE_PLAIN,
 	STYLE_STRONG,
@@ -36,6 +39,8 @@ enum glyph {
 	GLYPH_SLEEP,
 	GLYPH_LAMP,
 	GLYPH_CUT,
+	GLYPH_ASCENDING,
+	GLYPH_DESCENDING,
 };
 
 struct rect {
@@ -51,17 +56,42 @@ struct pen {
 void paint_start(bool ascii);
 void paint_stop(void);
 
+/* Ask the terminal to mark pasted text. A shell turns that off while top is suspended. */
+void paint_mark_pastes(void);
+
+/* Whether the terminal is large enough to show anything. */
+bool paint_fits(void);
+bool paint_is_ascii(void);
+
 /* From green for 0 to red for 1. */
 enum style heat(double fraction);
 
 /* Draw a frame, and return what is inside it, less a margin at each side. */
 struct rect paint_frame(struct rect rect, enum style style);
 
+/* Fill what is left of the pen's row with spaces. */
+void paint_blank(struct pen pen);
+
+/* Show what has been drawn in the pen's row as selected. */
+void paint_select(struct pen pen);
+
+/* The number of columns that pen_print() needs for @text. */
+int paint_width(const char *text);
+
+/*
+ * Print @text from @row of @rect on, broken at spaces where it can be. Rows outside @rect
+ * are left out. Returns the number of rows that the whole text takes.
+ */
+int paint_wrapped(struct rect rect, int row, enum style style, const char *text);
+
 /* Row -1 and row @rect.height of a frame's inside are the frame itself. */
 struct pen pen_at(struct rect rect, int row);
 
 /* The arguments may hold any bytes. */
 void pen_print(struct pen *pen, enum style style, const char *fmt, ...) PRINTF(3, 4);
+
+/* Print @text, and cut its start if it does not fit. */
+void pen_tail(struct pen *pen, enum style style, const char *text);
 
 /* As "%*s" does, but also cut to @width; a space follows. */
 void pen_cell(struct pen *pen, enum style style, int width, const char *text);
@@ -73,11 +103,6 @@ void pen_glyph(struct pen *pen, enum style style, enum glyph glyph, int count);
 
 /* A bar, then a space. It is blank for NaN. STYLE_HEAT is a gradient. */
 void pen_meter(struct pen *pen, enum style style, int width, double fraction);
-
-/* Quantities as text. They share one buffer, which the next call overwrites. */
-const char *as_percent(double percent);
-const char *as_hertz(uint64_t hz);
-const char *as_bytes(uint64_t used, uint64_t total);
 
 static inline int clamp_int(int value, int least, int most)
 {

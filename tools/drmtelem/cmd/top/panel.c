@@ -3,24 +3,28 @@
 #include <math.h>
 
 #include "cmd/top/graph.h"
-#include "cmd/top/top.h"
+#include "cmd/top/panes.h"
+#include "cmd/top/quantity.h"
 
 #define GAP			3
 #define GRAPH_LEAST_HEIGHT	2
 #define METER_LEAST_WIDTH	36
 #define METER_ROWS		3	/* unless there is room to spare */
 #define REGION_VALUE_WIDTH	17
-#define ENGINE_VALUE_WIDTH	6
+#define ENGINE_VALUE_WIDTH	8
 
 void state_draw(struct pen *pen, const struct gpu *gpu)
 {
 	enum style style = STYLE_GOOD;
 	const char *state = "active";
 
-	if (!gpu->dev->present) {
+	if (!gpu->present) {
 		style = STYLE_BAD;
 		state = "unplugged";
-	} else if (gpu->now.suspended) {
+	} else if (!gpu->current) {
+		style = STYLE_LABEL;
+		state = "no data";
+	} else if (gpu->now.slept) {
 		style = STYLE_SLEEP;
 		state = "suspended";
 	} else if (sample_throttled(&gpu->now, gpu->dev)) {
@@ -83,12 +87,13 @@ static struct pen head_graph(struct rect rect, const char *label, const char *va
 static void draw_load(const struct gpu *gpu, struct rect rect)
 {
 	struct graph graph = { &gpu->load, NULL, &gpu->asleep, 100, STYLE_HEAT };
-	struct pen pen = head_graph(rect, "load", as_percent(series_at(&gpu->load, 0)));
+	struct pen pen = head_graph(rect, "load",
+				    as_load(series_at(&gpu->load, 0), gpu->now.busy_source));
 	double peak = graph_peak(&gpu->load, rect.width);
 
 	/* Beside an unknown load, a peak of 0% would say that the device is idle. */
 	if (peak > 0 || !isnan(series_at(&gpu->load, 0)))
-		pen_last(&pen, STYLE_LABEL, "peak %.0f%%", peak);
+		pen_last(&pen, STYLE_LABEL, "peak %s%.0f%%", load_mark(gpu->now.busy_source), peak);
 	graph_draw(&graph, rect);
 }
 
@@ -96,12 +101,12 @@ static void draw_clock(const struct gpu *gpu, struct rect rect)
 {
 	struct graph graph = { &gpu->freq, &gpu->limit, &gpu->asleep, 0, STYLE_CLOCK };
 	struct pen pen = head_graph(rect, "freq",
-				    as_hertz(gpu->has_answer ? gpu->now.freq_hz : UNKNOWN));
+				    as_hertz(gpu->current ? gpu->now.freq_hz : UNKNOWN));
 	uint64_t most = gpu->dev->freq_max_hz;
 
 	if (most == UNKNOWN)
 		most = (uint64_t)graph_peak(&gpu->freq, rect.width);
-	if (sample_throttled(&gpu->now, gpu->dev))
+	if (gpu->current && sample_throttled(&gpu->now, gpu->dev))
 		pen_last(&pen, STYLE_WARNING, "cap %s", as_hertz(gpu->now.freq_limit_hz));
 	else
 		pen_last(&pen, STYLE_LABEL, "of %s", as_hertz(most));
@@ -120,7 +125,7 @@ static void draw_memory(const struct gpu *gpu, const struct dt_part *region, str
 {
 	const struct series *used = &gpu->regions[region - gpu->now.regions.at];
 	struct graph graph = { used, NULL, NULL, (double)region->total_bytes, STYLE_MEMORY };
-	uint64_t bytes = gpu->has_answer ? region->used_bytes : UNKNOWN;
+	uint64_t bytes = gpu->current ? region->used_bytes : UNKNOWN;
 	struct pen pen = head_graph(rect, region->name, as_bytes(bytes, UNKNOWN));
 	double peak = graph_peak(used, rect.width);
 
@@ -138,7 +143,7 @@ static void draw_memory(const struct gpu *gpu, const struct dt_part *region, str
 /* The graphs' headings go in the row above @rect. Returns how many updates a graph spans. */
 static int draw_graphs(const struct top *top, const struct gpu *gpu, struct rect rect)
 {
-	bool clock = gpu->dev->freq_max_hz != UNKNOWN || graph_peak(&gpu->freq, HISTORY) > 0;
+	bool clock = gpu->dev->freq_max_hz != UNKNOWN || graph_peak(&gpu->freq, rect.width) > 0;
 	const struct dt_part *region = chosen_region(top, gpu);
 	bool load = gpu->now.reports_load;
 	int count = load + clock + !!region, index = 0;
@@ -174,11 +179,14 @@ static void draw_meter(struct pen *pen, const struct drmtelem_sample *now, size_
 
 	if (index < now->engines.count) {
 		const struct dt_part *engine = &now->engines.at[index];
+		/* Firmware's percentage is for the whole device, so no engine's is an estimate. */
+		bool sampled = now->busy_source == DRMTELEM_BUSY_SOURCE_SAMPLED;
 
 		pen_cell(pen, STYLE_LABEL, -name_width(now), engine->name);
 		pen_meter(pen, STYLE_HEAT, pen->end - pen->x - ENGINE_VALUE_WIDTH - 1,
 			  engine->load_percent / 100);
-		pen_last(pen, STYLE_PLAIN, "%s", as_percent(engine->load_percent));
+		pen_last(pen, STYLE_PLAIN, "%s",
+			 as_load(engine->load_percent, sampled ? UNKNOWN : now->busy_source));
 		return;
 	}
 	region = &now->regions.at[index - now->engines.count];
@@ -193,7 +201,7 @@ static int draw_meters(const struct gpu *gpu, struct rect rect)
 	int columns = meter_columns(rect.width), count = count_meters(gpu);
 	int shown = clamp_int(count, 0, columns * rect.height);
 
-	for (int i = 0; i < shown && gpu->has_answer; i++) {
+	for (int i = 0; i < shown && gpu->current; i++) {
 		struct pen pen = pen_at(column_of(rect, i / rect.height, columns), i % rect.height);
 
 		draw_meter(&pen, &gpu->now, i);
@@ -201,18 +209,49 @@ static int draw_meters(const struct gpu *gpu, struct rect rect)
 	return count - shown;
 }
 
+static void print_if_room(struct pen *pen, enum style style, const char *text)
+{
+	if (text && paint_width(text) < pen->end - pen->x)
+		pen_print(pen, style, "%s ", text);
+}
+
 static void draw_title(const struct top *top, const struct gpu *gpu, struct pen pen)
 {
-	bool selected = top->n_gpus > 1 && top->gpus[top->selected] == gpu;
+	bool selected = top->scene.n_gpus > 1 && selected_gpu(top) == gpu;
 	struct pen state = { pen.y, pen.end - STATE_WIDTH - 2, pen.end };
+	const struct device *dev = gpu->dev;
 
-	pen.end = state.x - 1;
-	pen_print(&pen, selected ? STYLE_SELECTED : STYLE_ACCENT, " %s ", gpu->dev->name);
-	pen_print(&pen, STYLE_STRONG, "%s%s ", selected ? " " : "", gpu->dev->driver ?: "-");
-	if (gpu->dev->bus_id)
-		pen_print(&pen, STYLE_LABEL, "%s ", gpu->dev->bus_id);
+	pen.end = state.x;
+	pen_print(&pen, selected && !top->in_list ? STYLE_SELECTED : STYLE_ACCENT, "%s%s ",
+		  selected && top->in_list ? ">" : " ", dev->name);
+	if (!isnan(gpu->power_watts))
+		pen_last(&pen, STYLE_PLAIN, " %s ", as_watts(gpu->power_watts));
+	if (!isnan(gpu->temperature_celsius))
+		pen_last(&pen, STYLE_PLAIN, " %s%s", as_celsius(gpu->temperature_celsius),
+			 pen.end == state.x ? " " : "");
+	pen.end--;
+	pen_print(&pen, STYLE_STRONG, "%s%s ", selected ? " " : "",
+		  dev->model ?: dev->driver ?: "-");
+	print_if_room(&pen, STYLE_LABEL, dev->model ? dev->driver : NULL);
+	print_if_room(&pen, STYLE_LABEL, dev->bus_id);
 	pen_print(&state, STYLE_PLAIN, " ");
 	state_draw(&state, gpu);
+}
+
+/* The interval may have changed. A column that has no point yet will get the present one. */
+static void draw_span(const struct top *top, const struct gpu *gpu, struct pen *pen, int columns)
+{
+	double seconds = 0;
+
+	for (int age = 0; age < columns; age++) {
+		double span = series_at(&gpu->seconds, age);
+
+		seconds += isnan(span) ? (double)top->interval_ns / NS_PER_S : span;
+	}
+	if (seconds < 600)
+		pen_last(pen, STYLE_LABEL, " last %.*fs ", seconds < 9.95, seconds);
+	else
+		pen_last(pen, STYLE_LABEL, " last %.0fmin ", seconds / 60);
 }
 
 void panel_draw(const struct top *top, const struct gpu *gpu, struct rect rect)
@@ -232,6 +271,5 @@ void panel_draw(const struct top *top, const struct gpu *gpu, struct rect rect)
 	if (hidden)
 		pen_print(&foot, STYLE_LABEL, " %d more ", hidden);
 	if (span)
-		pen_last(&foot, STYLE_LABEL, " last %.0fs ",
-			 span * (double)top->interval_ns / NS_PER_S);
+		draw_span(top, gpu, &foot, span);
 }

@@ -1,46 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* Shares the screen out among the panes. */
-#include <time.h>
-
 #include <curses.h>
 
-#include "cmd/top/top.h"
+#include "cmd/top/dialog.h"
+#include "cmd/top/panes.h"
 
-#define LEAST_WIDTH		40
-#define LEAST_HEIGHT		8
 #define CLIENTS_LEAST_HEIGHT	4
 #define GRAPH_GROWTH		14	/* the most rows that a panel grows by */
-
-static void draw_header(const struct top *top, struct pen pen)
-{
-	time_t now = time(NULL);
-	struct tm tm = {};
-
-	localtime_r(&now, &tm);
-	pen_last(&pen, STYLE_LABEL, "%02d:%02d:%02d ", tm.tm_hour, tm.tm_min, tm.tm_sec);
-	pen_print(&pen, STYLE_STRONG, " drmtelem");
-	pen_print(&pen, STYLE_LABEL, "  %zu device%s, every %gs", top->n_gpus,
-		  top->n_gpus == 1 ? "" : "s", (double)top->interval_ns / NS_PER_S);
-}
-
-static void draw_keys(const struct top *top, struct pen pen)
-{
-	const char *const keys[][2] = {
-		{ "q", "quit" },
-		{ "up/down", "select" },
-		{ "enter", top->zoomed ? "back" : "zoom" },
-		{ "r", "region" },
-		{ "c", "clients" },
-		{ "s", top->order == CLIENTS_BY_LOAD ? "sort by memory" : "sort by load" },
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
-		if ((int)(strlen(keys[i][0]) + strlen(keys[i][1])) + 3 > pen.end - pen.x)
-			break;
-		pen_print(&pen, STYLE_ACCENT, " %s", keys[i][0]);
-		pen_print(&pen, STYLE_LABEL, " %s ", keys[i][1]);
-	}
-}
 
 static struct rect take_rows(struct rect *from, int height)
 {
@@ -66,50 +32,75 @@ static int weight(const struct gpu *gpu)
 	return gpu->now.reports_load ? 3 : 1;
 }
 
-static void draw_panels(const struct top *top, struct gpu *const *gpus, size_t count,
-			struct rect *rest)
+/*
+ * Draw a panel for each of @gpus, and leave @kept rows. Returns false if that cannot be done
+ * even with compact panels.
+ */
+static bool draw_panels(const struct top *top, struct gpu *const *gpus, size_t count,
+			struct rect *rest, int kept)
 {
-	int spare = rest->height - least_height(gpus, count, rest->width), weights = 0;
+	int spare = rest->height - kept - least_height(gpus, count, rest->width), weights = 0;
+	bool compact = spare < 0;
 
-	/* The clients' share does not depend on their number, so that the graphs stay put. */
-	if (!top->no_clients && spare >= CLIENTS_LEAST_HEIGHT) {
-		spare -= clamp_int(rest->height / 4 + 1, CLIENTS_LEAST_HEIGHT, spare);
-		spare = top->zoomed ? spare : clamp_int(spare, 0, GRAPH_GROWTH * (int)count);
-	}
+	if (compact)
+		spare = rest->height - kept - COMPACT_HEIGHT * (int)count;
+	if (spare < 0)
+		return false;
+	if (kept && !top->zoomed)
+		spare = clamp_int(spare, 0, GRAPH_GROWTH * (int)count);
 	for (size_t i = 0; i < count; i++)
 		weights += weight(gpus[i]);
 	for (size_t i = 0; i < count; i++) {
-		int extra = weights > 0 ? spare * weight(gpus[i]) / weights : 0;
+		int least = compact ? COMPACT_HEIGHT : panel_least_height(gpus[i], rest->width);
+		/* Compact panels are all of one height, and the clients get what is over. */
+		int extra = compact ? spare / (int)count : spare * weight(gpus[i]) / (weights ?: 1);
 
-		panel_draw(top, gpus[i],
-			   take_rows(rest, panel_least_height(gpus[i], rest->width) + extra));
-		spare -= extra;
+		panel_draw(top, gpus[i], take_rows(rest, least + extra));
+		spare -= compact ? 0 : extra;
 		weights -= weight(gpus[i]);
 	}
+	return true;
 }
 
 /*
  * Draw a panel for each device if they all fit. Otherwise draw a line for each, and the
- * selected device's panel if that fits.
+ * selected device's panel if that fits. The clients' share does not depend on their number,
+ * so that the graphs stay put.
  */
+static void draw_devices(const struct top *top, struct rect *rest)
+{
+	const struct scene *scene = &top->scene;
+	struct gpu *const *selected = &scene->gpus[selected_index(top)];
+	bool crowded = top->no_clients || rest->height < COMPACT_HEIGHT + CLIENTS_LEAST_HEIGHT;
+	int least = crowded ? 0 : CLIENTS_LEAST_HEIGHT;
+	int share = crowded ? 0 : clamp_int(rest->height * 2 / 5, least, 20);
+
+	if (top->zoomed || scene->n_gpus == 1) {
+		draw_panels(top, selected, 1, rest, share);
+	} else if (!draw_panels(top, scene->gpus, scene->n_gpus, rest, share)) {
+		int height = clamp_int((int)scene->n_gpus + 2, 0, rest->height - least);
+
+		overview_draw(top, take_rows(rest, height));
+		draw_panels(top, selected, 1, rest, share);
+	}
+}
+
 static void draw_body(struct top *top, struct rect rest)
 {
-	int kept = top->no_clients ? 0 : CLIENTS_LEAST_HEIGHT;
-	struct gpu *const *selected = &top->gpus[top->selected];
+	bool crowded = rest.height < COMPACT_HEIGHT + CLIENTS_LEAST_HEIGHT;
+	bool uses_list = top->in_list || top->dialog == DIALOG_FILTER;
+	struct pen pen = pen_at(rest, rest.height / 2);
 
-	if (top->zoomed || top->n_gpus == 1) {
-		draw_panels(top, selected, 1, &rest);
-	} else if (least_height(top->gpus, top->n_gpus, rest.width) + kept <= rest.height) {
-		draw_panels(top, top->gpus, top->n_gpus, &rest);
-	} else {
-		int room = rest.height - (rest.height > 2 * kept ? kept : 0);
-
-		overview_draw(top, take_rows(&rest, clamp_int((int)top->n_gpus + 2, 0, room)));
-		if (least_height(selected, 1, rest.width) + kept <= rest.height)
-			draw_panels(top, selected, 1, &rest);
-	}
-	if (!top->no_clients && rest.height >= CLIENTS_LEAST_HEIGHT)
+	if (top->only_list || (crowded && uses_list)) {
 		processes_draw(top, rest);
+	} else if (top->scene.n_gpus) {
+		draw_devices(top, &rest);
+		if (!top->no_clients && rest.height >= CLIENTS_LEAST_HEIGHT)
+			processes_draw(top, rest);
+	} else {
+		pen_print(&pen, STYLE_LABEL, top->replay ? " no device was recorded at this time" :
+							   " waiting for a device with telemetry");
+	}
 }
 
 void screen_draw(struct top *top)
@@ -118,15 +109,14 @@ void screen_draw(struct top *top)
 	struct pen pen = pen_at(all, LINES / 2);
 
 	erase();
-	if (COLS < LEAST_WIDTH || LINES < LEAST_HEIGHT) {
-		pen_print(&pen, STYLE_WARNING, "top needs %dx%d", LEAST_WIDTH, LEAST_HEIGHT);
+	if (paint_fits()) {
+		int header = header_draw(top, all);
+
+		footer_draw(top, pen_at(all, LINES - 1));
+		draw_body(top, (struct rect){ header, 0, LINES - header - 1, COLS });
+		dialog_draw(top, all);
 	} else {
-		draw_header(top, pen_at(all, 0));
-		draw_keys(top, pen_at(all, LINES - 1));
-		if (top->n_gpus)
-			draw_body(top, (struct rect){ 1, 0, LINES - 2, COLS });
-		else
-			pen_print(&pen, STYLE_LABEL, " waiting for a device with telemetry");
+		pen_print(&pen, STYLE_WARNING, "top needs %dx%d", LEAST_WIDTH, LEAST_HEIGHT);
 	}
 	refresh();
 }
