@@ -31,7 +31,7 @@ control() {
 }
 
 installed() {
-	control "$1" 'Status: install ok installed' '' >>root/var/lib/dpkg/status
+	control "$1" 'Status: install ok installed' "${@:2}" '' >>root/var/lib/dpkg/status
 }
 
 # offer NAME FIELD [FILE...]: put a package on the mirror. Each file holds NAME.
@@ -82,6 +82,17 @@ offer_kernel() {
 	run -1 scripts/install-packages one
 	[[ $output == *'not without removing others'*rival* ]]
 	run -1 grep -E 'resident|rival' dpkg.log
+}
+
+@test "set-up takes an installed package for the one that it provides" {
+	echo 'one rival lacking' >scripts/packages
+	installed resident 'Provides: other (= 1), rival'
+	offer rival 'Conflicts: resident'
+	offer lacking ''
+	publish
+
+	run -0 scripts/install-packages one
+	[[ $output == *'installing lacking'* && $output != *rival* ]]
 }
 
 @test "the guest's busybox is unpacked beside the host's own, not installed" {

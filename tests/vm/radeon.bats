@@ -7,8 +7,8 @@ bats_require_minimum_version 1.5.0
 record() {
 	local module vram look
 
-	modprobe -a drm_kms_helper drm_ttm_helper i2c-core
-	for module in hwmon radeon_support radeon/radeon; do insmod "$1/$module.ko"; done
+	modprobe -a drm_kms_helper drm_ttm_helper hwmon i2c-core
+	for module in radeon_support radeon/radeon; do insmod "$1/$module.ko"; done
 
 	# radeon creates its debugfs files before its directory exists, so they can end up
 	# in the root of debugfs.
