@@ -6,8 +6,6 @@
 #include "cmd/plot/pen.h"
 #include "cmd/plot/quote.h"
 
-#define END_OF_DATA "e\n"
-
 /* Okabe and Ito's colours for the colour-blind, with grey in place of their pale yellow. */
 static const unsigned int colours[RUNS_LIMIT] = {
 	0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x000000, 0x999999,
@@ -58,11 +56,12 @@ bool pen_draw(struct pen *pen, const char *fmt, ...)
 	va_list args;
 
 	/* gnuplot warns about an element without points. */
-	if (pen->data.len == pen->data_start)
+	if (!pen->data.len)
 		return false;
-	buf_puts(&pen->data, END_OF_DATA);
-	pen->data_start = pen->data.len;
-	buf_puts(&pen->plots, ", '-' notitle with ");
+	/* Data goes in named blocks, because gnuplot 6 does not support '-' in a multiplot. */
+	buf_printf(pen->script, "$data%u << END\n%sEND\n", pen->blocks, buf_str(&pen->data));
+	buf_free(&pen->data);
+	buf_printf(&pen->plots, ", $data%u notitle with ", pen->blocks++);
 	va_start(args, fmt);
 	add_formatted(&pen->plots, fmt, args);
 	va_end(args);
@@ -84,9 +83,8 @@ void pen_legend(struct pen *pen, const char *text, size_t limit, const char *fmt
 /* The function NaN draws nothing, but lets a plot have no data. */
 void pen_plot(struct pen *pen)
 {
-	buf_printf(pen->script, "plot NaN notitle%s\n%sunset label\nunset arrow\n",
-		   buf_str(&pen->plots), buf_str(&pen->data));
+	buf_printf(pen->script, "plot NaN notitle%s\nunset label\nunset arrow\n",
+		   buf_str(&pen->plots));
 	buf_free(&pen->plots);
-	buf_free(&pen->data);
-	pen->data_start = 0;
+	pen->blocks = 0;
 }

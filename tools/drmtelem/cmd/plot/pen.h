@@ -13,8 +13,9 @@
 struct pen {
 	struct buf *script;
 	const struct picture *picture;
-	struct buf plots, data;		/* for the next "plot" command */
-	size_t data_start;		/* where the data of the next element starts */
+	struct buf data;		/* the points for the next pen_draw() */
+	struct buf plots;		/* the elements of the next "plot" command */
+	unsigned int blocks;		/* how many blocks of data those use */
 };
 
 /* The colour of a run, or of one of the lines in a panel if there is only one run. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A series as inline data for gnuplot's '-'. */
+/* A series as lines of gnuplot data, one point on each. */
 #ifndef SHAPES_H
 #define SHAPES_H
 
