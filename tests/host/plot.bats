@@ -76,6 +76,25 @@ mark() {
 	shows 'lines("card0 memory: vram")[].points == [[0, 100], [350, 100], [350, 200], [400, 200]]'
 }
 
+@test "a sleep that was merged with the next window has none of its load, memory or power" {
+	local used='regions: {vram: {used_bytes'
+
+	totalled "{suspended: true, $used: 102400}}}" "{ms: 350, slept: 300, busy: 45, power_watts: 9,
+		engines: {a: {window_busy_ns: 2e7}}, $used: 204800}}}" >run
+	draws -i run
+	shows 'lines("card0 load")[].points == [[0, 0], [350, 0], [350, 90], [400, 90]],
+		lines("card0 engine load")[].points == [[50, 0], [350, 0], [350, 40], [400, 40]],
+		lines("card0 memory: vram")[].points == [[0, 100], [350, 100], [350, 200], [400, 200]],
+		lines("card0 power")[].x == [350, 400], drawn("card0 load"; "area"; grey)[].x == [50, 350]'
+}
+
+@test "a sleep at an unknown place in its window is drawn as its share of the window" {
+	totalled '{ms: 100}' '{ms: 400, slept: 200, busy: 200}' >run
+	draws -i run
+	shows 'drawn("card0 load"; "area"; grey) == [], lines("card0 load")[].y == [0, 50],
+		(drawn("card0 state"; "area"; "777777") | map([.x, .y]) == [[[100, 500], [0.1, 0.5]]])'
+}
+
 @test "sleeps between frames are a bar as high as their share, and no shade" {
 	windows 'range(3000) | ({slept: 0, ms: 4, busy: 4, suspended: true}, {ms: 12, slept: 12, mhz: null})' >run
 	draws -i run

@@ -49,6 +49,19 @@ bool sample_is_sleep_so_far(const struct drmtelem_sample *sample)
 	       sample->window_suspended_ns == UNKNOWN;
 }
 
+uint64_t sample_merged_sleep(const struct drmtelem_sample *sample,
+			     const struct drmtelem_sample *earlier)
+{
+	uint64_t since = dt_step(sample->timestamp_ns, earlier->timestamp_ns);
+	uint64_t asleep = sample_time_asleep(sample, earlier);
+
+	/* After lost windows, or in a line of "watch --interval", the sleep may be anywhere. */
+	if (!earlier->suspended || since > sample->window_ns ||
+	    sample->window_suspended_ns != UNKNOWN)
+		return 0;
+	return asleep < since ? asleep : 0;
+}
+
 bool sample_throttled(const struct drmtelem_sample *sample, const struct device *dev)
 {
 	return dev->freq_max_hz != UNKNOWN && sample->freq_limit_hz < dev->freq_max_hz;

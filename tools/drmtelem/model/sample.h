@@ -44,6 +44,13 @@ void sample_set_slept(struct drmtelem_sample *sample, uint64_t asleep_ns);
 /* The answer to a query during a sleep. Intervals and closing sleeps have window_suspended_ns. */
 bool sample_is_sleep_so_far(const struct drmtelem_sample *sample);
 
+/*
+ * If the kernel merged the sleep after @earlier and the window after the resume into @sample,
+ * the length of that sleep. Otherwise 0.
+ */
+uint64_t sample_merged_sleep(const struct drmtelem_sample *sample,
+			     const struct drmtelem_sample *earlier);
+
 bool sample_throttled(const struct drmtelem_sample *sample, const struct device *dev);
 
 /*

@@ -145,16 +145,7 @@ static void bridge(struct tracks *tracks, const struct drmtelem_sample *sample, 
 			 gap->window_suspended_ns);
 }
 
-/* Whether the kernel merged a sleep and the window after the resume into @sample. */
-static bool starts_with_sleep(const struct tracks *tracks, const struct drmtelem_sample *sample,
-			      uint64_t start_ns, uint64_t asleep_ns)
-{
-	return tracks->last.suspended && start_ns == tracks->last.timestamp_ns && asleep_ns &&
-	       asleep_ns < sample->timestamp_ns - start_ns &&
-	       sample->window_suspended_ns == UNKNOWN;
-}
-
-/* All of such a window's work was done from @resume_ns on. */
+/* @sample starts with a sleep, so all of its work was done from @resume_ns on. */
 static void put_after_resume(struct tracks *tracks, const struct drmtelem_sample *sample,
 			     uint64_t resume_ns)
 {
@@ -202,7 +193,7 @@ void tracks_add(struct buf *out, struct device *dev, const struct drmtelem_sampl
 	 * A value holds from its timestamp on, so it goes at the start of its window. But if a
 	 * device's first window is a sleep, it may have begun hours ago: leave that part out.
 	 */
-	if (tracks->open && starts_with_sleep(tracks, sample, start_ns, asleep_ns)) {
+	if (tracks->open && sample_merged_sleep(sample, &tracks->last)) {
 		put_after_resume(tracks, sample, start_ns + asleep_ns);
 	} else if (tracks->open || !sample->suspended || sample->load_percent > 0 ||
 		   asleep_ns != UNKNOWN) {

@@ -83,55 +83,89 @@ static uint64_t time_asleep(const struct drmtelem_sample *sample,
 	return ns == UNKNOWN ? 0 : min_u64(ns, length_ns);
 }
 
-/* Put the quantities that depend on when the device was awake. */
-static void put_state(const struct run *run, struct subject *subject, const struct event *event,
-		      const struct drmtelem_sample *last)
+/* Unlike fmin(), this keeps an unknown load unknown. */
+static double scale_load(double percent, double factor)
 {
-	const struct drmtelem_sample *sample = event->sample;
-	int64_t start_ns = event->start_ns, length_ns = event->end_ns - start_ns;
-	int64_t asleep_ns = (int64_t)time_asleep(sample, last, length_ns);
-	struct span span;
-
-	/* In one of the kernel's windows, a sleep comes first. In an interval it is anywhere. */
-	if (asleep_ns == length_ns || sample->window_suspended_ns == UNKNOWN) {
-		put(subject, ASLEEP, clip(run, start_ns, start_ns + asleep_ns), 1);
-		put(subject, THROTTLED, clip(run, start_ns, start_ns + asleep_ns), 0);
-		start_ns += asleep_ns;
-		asleep_ns = 0;
-	}
-	span = clip(run, start_ns, event->end_ns);
-	put(subject, ASLEEP, span, asleep_ns ? (double)asleep_ns / (double)length_ns : 0);
-	put(subject, THROTTLED, span, sample_throttled(sample, event->device));
-	put(subject, CLOCK, span, number(sample->freq_hz));
+	return percent * factor > 100 ? 100 : percent * factor;
 }
 
-static int put_sample(const struct run *run, struct subject *subject, const struct event *event)
+/* Put @sample's loads, each times @factor. */
+static int put_loads(struct subject *subject, struct span span,
+		     const struct drmtelem_sample *sample, double factor)
 {
-	struct span span = clip(run, event->start_ns, event->end_ns);
-	const struct drmtelem_sample *sample = event->sample, *last = NULL, *held = sample;
 	int err = 0;
 
-	if (subject->last_run == event->run)
-		last = &subject->last;
-	/* What was read after waking says nothing about a sleep, which may have lasted hours. */
-	if (last && last->suspended && !sample->suspended && dt_sample_is_still(sample))
-		held = last;
-
-	put_state(run, subject, event, last);
-	put(subject, LOAD, span, sample->load_percent);
-	put(subject, LIMIT, span, number(held->freq_limit_hz));
-	put(subject, TEMPERATURE, span, event->device->temperature_celsius);
-	put(subject, POWER, span, event->device->power_watts);
+	put(subject, LOAD, span, scale_load(sample->load_percent, factor));
 	for (size_t i = 0; i < sample->engines.count && !err; i++)
 		err = put_part(subject, ENGINE, sample->engines.at[i].name, span,
-			       sample->engines.at[i].load_percent);
-	for (size_t i = 0; i < held->regions.count && !err; i++) {
-		const struct dt_part *region = &held->regions.at[i];
+			       scale_load(sample->engines.at[i].load_percent, factor));
+	return err;
+}
+
+static int put_limit_and_memory(struct subject *subject, struct span span,
+				const struct drmtelem_sample *sample)
+{
+	int err = 0;
+
+	put(subject, LIMIT, span, number(sample->freq_limit_hz));
+	for (size_t i = 0; i < sample->regions.count && !err; i++) {
+		const struct dt_part *region = &sample->regions.at[i];
 
 		err = put_part(subject, USED, region->name, span, number(region->used_bytes)) ?:
 		      put_part(subject, SIZE, region->name, span, number(region->total_bytes));
 	}
 	return err;
+}
+
+static void put_sensors(struct subject *subject, struct span span, const struct device *dev)
+{
+	put(subject, TEMPERATURE, span, dev->temperature_celsius);
+	put(subject, POWER, span, dev->power_watts);
+}
+
+/* @span is all sleep, and is the whole of @sample's window or its first part. */
+static int put_sleep(struct subject *subject, struct span span,
+		     const struct drmtelem_sample *sample, const struct drmtelem_sample *last)
+{
+	/* What was read after waking says nothing about a sleep, which may have lasted hours. */
+	bool woke = last && last->suspended && !sample->suspended;
+
+	put(subject, ASLEEP, span, 1);
+	put(subject, THROTTLED, span, 0);
+	return put_loads(subject, span, sample, 0) ?:
+	       put_limit_and_memory(subject, span, woke ? last : sample);
+}
+
+static int put_sample(const struct run *run, struct subject *subject, const struct event *event)
+{
+	bool continues = subject->last_run == event->run;
+	const struct drmtelem_sample *sample = event->sample;
+	const struct drmtelem_sample *last = continues ? &subject->last : NULL;
+	struct span span = clip(run, event->start_ns, event->end_ns);
+	int64_t length_ns = event->end_ns - event->start_ns;
+	int64_t asleep_ns = (int64_t)time_asleep(sample, last, length_ns);
+	double factor = 1;
+
+	if (asleep_ns == length_ns) {
+		put_sensors(subject, span, event->device);
+		return put_sleep(subject, span, sample, last);
+	}
+	if (last && sample_merged_sleep(sample, last)) {
+		int64_t resume_ns = event->start_ns + asleep_ns;
+
+		if (put_sleep(subject, clip(run, event->start_ns, resume_ns), sample, last))
+			return -1;
+		/* All of the window's work was done after the resume. */
+		span = clip(run, resume_ns, event->end_ns);
+		factor = (double)sample->window_ns / (double)(length_ns - asleep_ns);
+		asleep_ns = 0;
+	}
+	put(subject, ASLEEP, span, (double)asleep_ns / (double)length_ns);
+	put(subject, THROTTLED, span, sample_throttled(sample, event->device));
+	put(subject, CLOCK, span, number(sample->freq_hz));
+	put_sensors(subject, span, event->device);
+	return put_loads(subject, span, sample, factor) ?:
+	       put_limit_and_memory(subject, span, sample);
 }
 
 static int take_sample(struct run *run, const struct event *event, bool in_range)
