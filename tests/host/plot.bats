@@ -168,6 +168,13 @@ day() {
 	refuses 1 "a has no mark 'stop'" plot -i a --to stop -o out.svg
 }
 
+@test "the key to the colours keeps each file's name, however long its path" {
+	windows '{}' '{bus_id: "gpu.1", driver: "a_driver_with_a_long_name"}' >before
+	cp before after
+	draws -i "$PWD"/./././././././././././././././././././././{before,after} --size 600
+	shows 'any(.texts[]; test("^1: .*/before$")), any(.texts[]; test("^2: .*/after$"))'
+}
+
 @test "a recording of record is drawn with its CPU load and marks" {
 	draws -i "$fixtures/recording-v1-context.jsonl"
 	shows '(lines("CPU load") | length > 0), has_text("start", "end")'

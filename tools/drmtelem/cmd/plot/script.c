@@ -39,14 +39,15 @@ static void describe_run(struct buf *text, const struct picture *picture, size_t
 
 	if (picture->n_runs > 1)
 		buf_printf(text, "%zu: ", index + 1);
-	buf_puts(text, run_name(run));
 	for (size_t i = 0; i < run->n_devices; i++) {
 		const struct device *dev = run->devices[i].dev;
 
-		buf_printf(text, "%s%s", i ? ", " : " - ", dev->name);
+		buf_printf(text, "%s%s", i ? ", " : "", dev->name);
 		if (dev->driver)
 			buf_printf(text, " (%s)", dev->driver);
 	}
+	/* A long text loses its middle. The file's name tells the runs apart, so it goes last. */
+	buf_printf(text, " in %s", run_name(run));
 }
 
 /* The title, and a row for each run. They are drawn with the first panel. */
