@@ -180,18 +180,28 @@ day() {
 	shows '(lines("CPU load") | length > 0), has_text("start", "end")'
 }
 
-@test "Ctrl-C draws what was read until then" {
-	local pid feed status=0
+# interrupt ARG...: plot gets Ctrl-C while it reads. This sets $status, and $output to its stderr.
+interrupt() {
+	local pid feed
 
+	rm -f pipe
 	mkfifo pipe
 	exec {feed}<>pipe
-	env --default-signal=INT drmtelem plot -i pipe -o out.svg 2>said 3>&- &
+	env --default-signal=INT drmtelem plot -i pipe -o out.svg "$@" 2>said 3>&- &
 	pid=$!
 	# This is more than a pipe holds, so plot has read most of it once it is written.
 	windows 'range(1000) | {busy: 10}' >&"$feed"
 	kill -INT "$pid"
+	status=0
 	wait "$pid" || status=$?
-	[[ $status == 130 && $(<said) == *interrupted* ]]
+	output=$(<said)
+}
+
+@test "Ctrl-C draws what was read until then, and does not claim that a mark is missing" {
+	interrupt --from later
+	[[ $status == 1 && $output == *'interrupted before'* && ! -e out.svg ]]
+	interrupt --to later
+	[[ $status == 130 && $output == *interrupted* ]]
 	output=$("$BATS_TEST_DIRNAME/picture.py" out.svg)
 	shows 'lines("card0 load")[-1].y == [20, 20]'
 }

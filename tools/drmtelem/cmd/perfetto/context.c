@@ -25,7 +25,7 @@ struct client {
 struct context_tracks {
 	struct buf *out;
 	unsigned int run;		/* how often the timestamps have gone backwards */
-	uint64_t joined_run;		/* the last event's, which also rises at a gap */
+	uint64_t joined_run;		/* the last event.run, which a gap raises too */
 	uint64_t latest_ns;		/* the highest timestamp of @run */
 
 	struct series cpu, each_cpu;
@@ -196,7 +196,7 @@ static void add_mark(struct context_tracks *tracks, const struct context *line)
 	buf_free(&name);
 }
 
-/* What goes on in the next of two joined recordings has nothing to do with this one. */
+/* End every track and the phase, so that none continues into the next joined recording. */
 static void end_tracks(struct context_tracks *tracks)
 {
 	series_end(&tracks->cpu);

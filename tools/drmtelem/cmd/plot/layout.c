@@ -215,7 +215,7 @@ static void set_time_axis(struct picture *picture)
 }
 
 /* Give each panel its @top, with the graphs @scale times as high. Returns the total height. */
-static double stack(struct picture *picture, double scale, bool for_good)
+static double stack(struct picture *picture, double scale, bool set_height)
 {
 	double y = ROW_HEIGHT * (0.8 + (picture->title ? 1.5 : 0) + (double)picture->n_runs);
 
@@ -226,7 +226,7 @@ static double stack(struct picture *picture, double scale, bool for_good)
 		y += panel->type == PANEL_MARKS ? 4 : HEADING_HEIGHT;
 		panel->top = y;
 		y += height + (panel->has_axis ? AXIS_HEIGHT : 0);
-		if (for_good)
+		if (set_height)
 			panel->height = height;
 	}
 	return y;

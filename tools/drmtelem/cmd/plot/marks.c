@@ -22,7 +22,10 @@ static int by_time(const void *a, const void *b)
 	return (x->ns > y->ns) - (x->ns < y->ns);
 }
 
-/* Of equals, the later is first. Its label gets the lower row, and no stem crosses it. */
+/*
+ * Rare names come first, and then later marks. A later mark's label thus gets the lower row,
+ * and its tick does not cross the label of the mark before it.
+ */
 static int by_rarity(const void *a, const void *b, void *of_kind)
 {
 	uint64_t x = ((uint64_t *)of_kind)[((const struct mark *)a)->kind];

@@ -28,7 +28,7 @@ struct mark {
 struct marks {
 	struct mark at[MARKS_LIMIT];
 	size_t count;
-	int64_t grain_ns;		/* one mark is kept in each such time */
+	int64_t grain_ns;		/* thinning keeps one mark in each span this long */
 	uint64_t total, of_kind[MARK_KINDS];	/* these count the dropped marks too */
 	int rows;			/* these two are from marks_label() */
 	size_t labelled;

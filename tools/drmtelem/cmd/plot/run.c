@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/stop.h"
 #include "cmd/plot/run.h"
 
 /* The time that a value is drawn over. */
@@ -232,10 +233,13 @@ int run_read(struct run *run, const struct selector *selector, struct range rang
 			return -1;
 		}
 	}
-	if (status == SOURCE_ERROR || range_check(&range, run->path))
+	/* After Ctrl-C, a mark that has not come may be in the part that was not read. */
+	if (status == SOURCE_ERROR || (!stop_requested() && range_check(&range, run->path)))
 		return -1;
 	if (run->to_ns > range_to(&range))
 		run->to_ns = range_to(&range);
+	if (run->to_ns <= run->from_ns && stop_requested())
+		return fail("%s: interrupted before there was anything to draw", run_name(run));
 	if (run->to_ns <= run->from_ns)
 		return fail("%s has no windows to draw%s", run_name(run),
 			    range.from.text || range.to.text ? " in that range" : "");
