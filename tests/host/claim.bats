@@ -66,9 +66,14 @@ kfd_node() {
 @test "a command needs its --, and does not go with --print" {
 	refuses 2 "unexpected argument 'card0'*after -d*after --" wait --load-below 5 card0
 	refuses 2 "unexpected argument 'true'" wait -d -- true
-	refuses 2 'no command after --' wait --load-below 5 --
+	refuses 2 'nothing to wait for' wait --
 	refuses 2 '--print does not go with a command' wait --print node -- true
 	refuses 2 "bad value 'path' for --print*bus-id" wait --suspended --print path
+}
+
+@test "a -- with no command changes nothing, and --u still means --used-above" {
+	[[ $(claim --load-below 50 --) == card1 ]]
+	[[ $(claim --u vram=1) == card1 ]]
 }
 
 @test "a claimed device is passed over by a command and by --unclaimed, but not by plain wait" {

@@ -92,15 +92,16 @@ static char **parse_command(int argc, char **argv)
 {
 	const struct selector *selector = &options.selector;
 	const char *before = argv[optind - 1];
+	/* In "-d -- true", the dashes are the value of -d. */
 	bool dashes = !strcmp(before, "--") &&
 		      !(selector->count && selector->terms[selector->count - 1] == before);
 
-	if (optind < argc && !dashes)
+	if (optind == argc)
+		return NULL;
+	if (!dashes)
 		die_usage("unexpected argument '%s' (a device goes after -d, a command after --)%s",
 			  argv[optind], "; see 'drmtelem wait --help'");
-	if (optind == argc && dashes)
-		die_usage("no command after --");
-	return dashes ? argv + optind : NULL;
+	return argv + optind;
 }
 
 /* Returns what to print of a device. */
@@ -110,6 +111,8 @@ static label_fn *parse(struct wait *wait, int argc, char **argv)
 		{ "load-above", required_argument, NULL, OPT_CONDITION + LOAD_ABOVE },
 		{ "load-below", required_argument, NULL, OPT_CONDITION + LOAD_BELOW },
 		{ "used-above", required_argument, NULL, OPT_CONDITION + USED_ABOVE },
+		/* Keeps this abbreviation working, though --unclaimed also starts with it. */
+		{ "u", required_argument, NULL, OPT_CONDITION + USED_ABOVE },
 		{ "free-above", required_argument, NULL, OPT_CONDITION + FREE_ABOVE },
 		{ "suspended", no_argument, NULL, OPT_CONDITION + SUSPENDED },
 		{ "unclaimed", no_argument, NULL, OPT_UNCLAIMED },
