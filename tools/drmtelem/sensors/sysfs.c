@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/buf.h"
 #include "sensors/sysfs.h"
 
 /* Whether the last component of the link's target is @name */
@@ -19,14 +18,20 @@ static bool leads_to(const char *link, const char *name)
 	return len > 0 && !strcmp(basename(target), name);
 }
 
+void sysfs_class_dir(struct buf *path, const struct device *dev)
+{
+	bool accel = dev->primary_minor == UNKNOWN && dev->accel_minor != UNKNOWN;
+
+	buf_printf(path, "/sys/class/%s/%s", accel ? "accel" : "drm", dev->name);
+}
+
 /* After an unplug, the name "card0" may pass to another device, so check the bus id too. */
 char *sysfs_parent(const struct device *dev)
 {
 	struct buf path = {};
 
-	buf_printf(&path, "/sys/class/%s/%s/device",
-		   dev->primary_minor == UNKNOWN && dev->accel_minor != UNKNOWN ? "accel" : "drm",
-		   dev->name);
+	sysfs_class_dir(&path, dev);
+	buf_puts(&path, "/device");
 	if (dev->bus_id && leads_to(buf_str(&path), dev->bus_id))
 		return (char *)buf_str(&path);
 	buf_free(&path);

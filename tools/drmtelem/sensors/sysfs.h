@@ -5,9 +5,13 @@
 
 #include <glob.h>
 
+#include "base/buf.h"
 #include "model/sample.h"
 
 #define ATTRIBUTE_SIZE 128
+
+/* Append @dev's own directory, such as /sys/class/drm/card0. */
+void sysfs_class_dir(struct buf *path, const struct device *dev);
 
 /* The directory of @dev's parent, such as a PCI device, or NULL. The caller frees it. */
 char *sysfs_parent(const struct device *dev);

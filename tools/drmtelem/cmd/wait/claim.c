@@ -14,7 +14,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "cmd/wait/claim.h"
-#include "cmd/wait/label.h"
+#include "sensors/sysfs.h"
 
 /* The command inherits the claim at or above this descriptor. Shell scripts use 3 to 9. */
 #define FIRST_CLAIM_FD	32
@@ -28,7 +28,7 @@ static int open_directory(const struct device *dev)
 	struct buf path = {};
 	int fd;
 
-	label_sysfs(&path, dev);
+	sysfs_class_dir(&path, dev);
 	fd = open(buf_str(&path), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	if (fd < 0 && (errno != ENOENT || access(dirname(path.data), F_OK)))
 		die("cannot open %s, where claims on %s are kept: %s", path.data, dev->name,

@@ -7,6 +7,7 @@
 
 #include "cmd/wait/environment.h"
 #include "cmd/wait/label.h"
+#include "sensors/sysfs.h"
 
 #define KFD_NODES "/sys/class/kfd/kfd/topology/nodes"
 
@@ -60,7 +61,7 @@ static void label_mesa(struct buf *buf, const struct device *dev)
 
 	if (dev->render_minor == UNKNOWN)
 		return;
-	label_sysfs(&path, dev);
+	sysfs_class_dir(&path, dev);
 	buf_puts(&path, "/device/uevent");
 	pci = read_value(buf_str(&path), "PCI_SLOT_NAME=");
 	of_name = read_value(buf_str(&path), "OF_FULLNAME=");

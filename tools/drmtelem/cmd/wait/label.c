@@ -20,10 +20,3 @@ void label_node(struct buf *buf, const struct device *dev)
 	else
 		buf_printf(buf, "/dev/dri/%s", dev->name);
 }
-
-void label_sysfs(struct buf *buf, const struct device *dev)
-{
-	bool accel = dev->primary_minor == UNKNOWN && dev->accel_minor != UNKNOWN;
-
-	buf_printf(buf, "/sys/class/%s/%s", accel ? "accel" : "drm", dev->name);
-}

@@ -15,7 +15,4 @@ void label_bus_id(struct buf *buf, const struct device *dev);
 /* The path of its render node, or else of its accel node, or else of its primary node. */
 void label_node(struct buf *buf, const struct device *dev);
 
-/* The path of its directory in /sys/class. */
-void label_sysfs(struct buf *buf, const struct device *dev);
-
 #endif
