@@ -190,14 +190,7 @@ void sensors_read_answers(const struct source *src)
 	for (size_t i = 0; (dev = source_device(src, i)); i++)
 		if (dev->answered)
 			sensors_read(dev, &dev->answer);
-	for (size_t i = 0; (dev = source_device(src, i)); i++) {
-		const struct sensors *sensors = dev->sensors;
-
-		if (!dev->answered)
-			continue;
-		/* Under a limit on processes, as the service has, there may be room only now. */
-		if (!sensors->started_ns)
-			start_read(dev, &dev->answer);
-		collect(dev, FULL_WAIT_NS);
-	}
+	for (size_t i = 0; (dev = source_device(src, i)); i++)
+		if (dev->answered)
+			collect(dev, FULL_WAIT_NS);
 }
