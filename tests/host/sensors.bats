@@ -262,6 +262,22 @@ pci() {
 	gets model '"rockchip,rk3588-mali"'
 }
 
+@test "get and list read neither sensors nor the database for fields that were not asked for" {
+	local command
+
+	database
+	pci 1002 67df 1462 3418
+	hwmon temp1_input=45000
+	# LeakSanitizer does not work under strace.
+	export ASAN_OPTIONS=detect_leaks=0
+	for command in get list; do
+		inside strace -o calls -e %file mock-drmtelem $command
+		grep -q pci.ids calls
+		inside strace -o calls -e %file mock-drmtelem $command --fields device
+		run ! grep -E 'pci.ids|hwmon' calls
+	done
+}
+
 @test "tables and metrics show the sensors and the model only where they are known" {
 	run -0 inside mock-drmtelem get
 	[[ ${lines[0]} == *FREQ*MEMORY && ${lines[0]} != *TEMP* && ${lines[0]} != *POWER* ]]

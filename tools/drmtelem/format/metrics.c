@@ -8,7 +8,7 @@
 #include "sensors/gpu.h"
 #include "sensors/model.h"
 
-/* This comes first, and the next one last. The other metrics are in sample_fields[]. */
+/* A scrape starts with device_info and ends with model_info. The rest are in sample_fields[]. */
 static const struct field device_info = {
 	.metric = "drm_device_info",
 	.label = "Names of the device; always 1.",
@@ -133,15 +133,15 @@ int metrics_collect(struct buf *out, const struct selector *selector, bool may_b
 	if (!src)
 		return -1;
 	err = source_query_all(src) ?: source_measure(src, is_between_frames);
-	if (!err)
+	if (!err) {
 		sensors_read_answers(src);
-	for (size_t d = 0; source_device(src, d); d++)
-		sensors_model(source_device(src, d));
-	name_devices(src);
-	for (unsigned int rank = 0; !err && (field = metric_at(rank)); rank++)
-		add_metric(out, field, src);
-	if (!err)
+		for (size_t d = 0; source_device(src, d); d++)
+			sensors_model(source_device(src, d));
+		name_devices(src);
+		for (unsigned int rank = 0; (field = metric_at(rank)); rank++)
+			add_metric(out, field, src);
 		add_metric(out, &model_info, src);
+	}
 	source_close(src, free);
 	return err;
 }
