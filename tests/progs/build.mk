@@ -2,11 +2,12 @@
 # Read after tools/drmtelem/Makefile: each C file here is a program.
 
 test_programs := $(patsubst ../../tests/progs/%.c,$(O)/bin/%,$(wildcard ../../tests/progs/*.c))
+mock_wraps := -Wl,--wrap=poll,--wrap=sysfs_parent,--wrap=unlisted_scan
 
 all: $(test_programs)
 $(O)/bin/mock-kernel $(O)/bin/mock-drmtelem: $(OBJ)/tests/mock/kernel.o
 $(O)/bin/mock-drmtelem $(O)/bin/nodeless-drmtelem: $(BUILT_IN) $(OBJ)/libcommon.a
-$(O)/bin/mock-drmtelem: wraps := -Wl,--wrap=poll,--wrap=clients_scan
+$(O)/bin/mock-drmtelem: wraps := $(mock_wraps) -Wl,--wrap=clients_scan
 $(O)/bin/nodeless-drmtelem: wraps := -Wl,--wrap=statx
 $(O)/bin/nodeless-serve: $(call objects,cmd/serve) $(OBJ)/tests/progs/nodeless-drmtelem.o \
 	$(OBJ)/libcommon.a
@@ -21,7 +22,7 @@ $(test_programs): $(O)/bin/%: $(OBJ)/tests/progs/%.o $(O)/lib/libdrmtelem.a
 all: $(O)/bin/mock-top
 $(O)/bin/mock-top: $(call objects,cmd/top) $(OBJ)/tests/mock/kernel.o \
 	$(OBJ)/tests/progs/mock-drmtelem.o $(OBJ)/tests/progs/nodeless-drmtelem.o $(COMMON)
-	$(call link,-Xlinker --wrap=poll -Xlinker --wrap=statx $(shell $(PKG_CONFIG) --libs ncursesw))
+	$(call link,$(mock_wraps) -Xlinker --wrap=statx $(shell $(PKG_CONFIG) --libs ncursesw))
 
 $(OBJ)/tests/%.o: ../../tests/%.c $(OBJ)/flags
 	$(call say,CC)

@@ -2,6 +2,9 @@
 /*
  * With the objects of drmtelem, this makes a drmtelem that talks to the mock kernel,
  * in the scenario $MOCK_SCENARIO, and finds one client on the first device.
+ *
+ * It never sees the host's own GPUs. The mock's bus ids match none of them, so a device has
+ * sensors only in a made-up /sys, or in $MOCK_PARENT, which stands for its parent in sysfs.
  */
 #include <errno.h>
 #include <poll.h>
@@ -18,6 +21,9 @@ int mock_poll(struct pollfd *fds, nfds_t count, int timeout_ms) __asm__("__wrap_
 int real_poll(struct pollfd *fds, nfds_t count, int timeout_ms) __asm__("__real_poll");
 int mock_scan(struct clients *clients, const struct source *src, uint64_t deadline)
 	__asm__("__wrap_clients_scan");
+char *mock_parent(const struct device *dev) __asm__("__wrap_sysfs_parent");
+char *real_parent(const struct device *dev) __asm__("__real_sysfs_parent");
+struct unlisted *no_unlisted(void) __asm__("__wrap_unlisted_scan");
 
 /* The first time that the program would block it gets the scenario, and then a Ctrl-C. */
 static void play_or_stop(void)
@@ -47,6 +53,18 @@ int mock_poll(struct pollfd *fds, nfds_t count, int timeout_ms)
 		return real_poll(fds, count, timeout_ms);
 	play_or_stop();
 	return 0;
+}
+
+char *mock_parent(const struct device *dev)
+{
+	const char *dir = getenv("MOCK_PARENT");
+
+	return dir ? xstrdup(dir) : real_parent(dev);
+}
+
+struct unlisted *no_unlisted(void)
+{
+	return NULL;
 }
 
 int mock_scan(struct clients *clients, const struct source *src, uint64_t deadline)
