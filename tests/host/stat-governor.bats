@@ -56,19 +56,13 @@ full='{busy: 50}'
 		[200e6, 100e6, 2, 150e6, 100e6, 1]'
 }
 
-@test "a very short window ends no saturated stretch, and a short one adds to it" {
-	saturated 100 100 "$full" '{ms: 1}' "$full"
+@test "short windows count for saturation like any other, but an empty one ends no stretch" {
+	saturated 100 50 "$full" '{ms: 1}' "$full"
+	saturated 75 75 '{ms: 5, busy: 5}' "$full" '{ms: 20, busy: 20, suspended: true}'
+	saturated 60 20 '(range(3) | {ms: 20, busy: 20}, {ms: 20, busy: 10})'
+	saturated 100 5 '(range(20) | {ms: 5, busy: 5, suspended: true}, {ms: 11, slept: 11, mhz: null})'
 	saturated 100 100 "$full" '{ms: 1e-9, window_ns: 0, timestamp_ns: 1050e6, mhz: null}' \
 		'{busy: 50, timestamp_ns: 1100e6}'
-	saturated 150 150 "$full" '{ms: 4}' "$full" '{ms: 4}' "$full"
-	saturated 75 75 '{ms: 5, busy: 5}' "$full" '{ms: 20, busy: 20, suspended: true}'
-	saturated 40 40 '(range(4) | {ms: 10, busy: 10})'
-}
-
-@test "short busy windows between frames, or in a lower load, are not saturation" {
-	saturated 0 0 '(range(20) | {ms: 5, busy: 5, suspended: true}, {ms: 11, slept: 11, mhz: null})'
-	saturated 0 0 '(range(20) | {ms: 5, busy: 5}, {ms: 3})'
-	saturated 0 0 '{busy: 20}' '{ms: 2, busy: 2}' '{busy: 20}'
 }
 
 @test "saturation, changes of clock and CPU load are null where nothing is known of them" {

@@ -89,7 +89,7 @@ static void add_window(struct summary *summary, const struct step *step, const s
 {
 	const struct drmtelem_sample *window = step->window;
 	const struct device *dev = summary->dev;
-	uint64_t counted_ns = overlap_ns(&cut->window), period_ns = device_period(dev);
+	uint64_t counted_ns = overlap_ns(&cut->window);
 	uint64_t awake_ns = counted_ns -
 			    min_u64(overlap_share(&cut->window, step->asleep_ns), counted_ns);
 	/* The clock is that of the whole window, so it changed where the window starts. */
@@ -97,8 +97,8 @@ static void add_window(struct summary *summary, const struct step *step, const s
 		       clocks_follow(&summary->clocks, step->sample) && cut->has_start;
 
 	if (cut->lost.length_ns)
-		saturation_break(&summary->saturation, period_ns);
-	saturation_add(&summary->saturation, window, counted_ns, step->asleep_ns, period_ns);
+		summary->saturation.stretch_ns = 0;
+	saturation_add(&summary->saturation, window, counted_ns);
 	if (!counted_ns && !cut->has_end)
 		return;
 
@@ -176,7 +176,7 @@ void summary_end_run(struct summary *summary)
 {
 	add_lost(summary, &(struct overlap){});
 	stretches_break(&summary->stretches, (double)device_period(summary->dev));
-	saturation_break(&summary->saturation, device_period(summary->dev));
+	summary->saturation.stretch_ns = 0;
 	summary->clocks.last_hz = UNKNOWN;
 	runs_end_current(&summary->runs);
 }
