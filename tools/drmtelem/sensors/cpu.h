@@ -5,6 +5,9 @@
 
 #include "model/event.h"
 
+/* The usual time between readings. A thread moves between CPUs, so each finds the busiest anew. */
+#define CPU_INTERVAL_NS (250 * NS_PER_MS)
+
 /* Starts zeroed, and ends with cpu_meter_free(). */
 struct cpu_meter {
 	struct cpu_ticks *ticks;	/* indexed by the CPU's number */

@@ -3,8 +3,7 @@
 #include "base/error.h"
 #include "cmd/commands.h"
 #include "cmd/record/recorder.h"
-
-#define CPU_INTERVAL_NS (250 * NS_PER_MS)
+#include "sensors/cpu.h"
 
 static const char help[] =
 	"Usage: drmtelem record -o FILE [OPTION...] [-- COMMAND [ARG...]]\n"

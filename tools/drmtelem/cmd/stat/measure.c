@@ -11,9 +11,6 @@
 #include "model/cover.h"
 #include "sensors/cpu.h"
 
-/* A thread moves between CPUs, so the busiest is found anew this often, as "record" does. */
-#define CPU_READING_NS	(250 * NS_PER_MS)
-
 static int take(void *arg, const struct event *event)
 {
 	struct summary *summary = summary_of(event->device);
@@ -53,8 +50,8 @@ int measure_command(struct source *src, char **argv, struct cpu_loads *cpu)
 		if (err)
 			pause();
 		else
-			err = cover_take(&cover, meter.read_ns + CPU_READING_NS);
-		if (now_ns() >= meter.read_ns + CPU_READING_NS)
+			err = cover_take(&cover, meter.read_ns + CPU_INTERVAL_NS);
+		if (now_ns() >= meter.read_ns + CPU_INTERVAL_NS)
 			read_cpus(&meter, cpu);
 	}
 	read_cpus(&meter, cpu);
