@@ -81,3 +81,16 @@ uint64_t sample_time_asleep(const struct drmtelem_sample *sample,
 		asleep -= min_u64(asleep, since - seen);
 	return min_u64(asleep, seen);
 }
+
+uint64_t sample_guess_asleep(const struct drmtelem_sample *window, const struct device *dev,
+			     bool after_suspend)
+{
+	bool has_clock = dev->freq_max_hz != UNKNOWN && window->busy_ns != UNKNOWN;
+
+	/* A clock that gives no cycles is firmware's, and may be unknown in any idle window. */
+	if (window->busy_cycles == UNKNOWN && window->suspended_ns != UNKNOWN)
+		has_clock = false;
+	if (!dt_sample_is_still(window) || !(after_suspend || has_clock))
+		return 0;
+	return min_u64(window->window_ns, window->suspended_ns);
+}

@@ -60,4 +60,11 @@ bool sample_throttled(const struct drmtelem_sample *sample, const struct device 
 uint64_t sample_time_asleep(const struct drmtelem_sample *sample,
 			    const struct drmtelem_sample *earlier);
 
+/*
+ * The time asleep in @window where no totals give it: all of the window, or none. @after_suspend
+ * is whether the window before it ended with the device suspended.
+ */
+uint64_t sample_guess_asleep(const struct drmtelem_sample *window, const struct device *dev,
+			     bool after_suspend);
+
 #endif

@@ -70,18 +70,16 @@ static struct span clip(const struct run *run, int64_t start_ns, int64_t end_ns)
 	return (struct span){ start_ns < run->from_ns ? run->from_ns : start_ns, end_ns };
 }
 
-/* The time asleep in the last @length_ns of @sample's window. @last is NULL for the first. */
-static uint64_t time_asleep(const struct drmtelem_sample *sample,
-			    const struct drmtelem_sample *last, uint64_t length_ns)
+/* The time asleep in @event's window. @last is the sample before it, or NULL. */
+static uint64_t time_asleep(const struct event *event, const struct drmtelem_sample *last)
 {
-	uint64_t ns = last ? sample_time_asleep(sample, last) : UNKNOWN;
+	uint64_t ns = last ? sample_time_asleep(event->sample, last) : UNKNOWN;
 
 	if (ns == UNKNOWN)
-		ns = sample->window_suspended_ns;
-	if (ns == UNKNOWN && (dt_sample_is_sleep(sample) ||
-			      (last && last->suspended && dt_sample_is_still(sample))))
-		return min_u64(sample->suspended_ns, length_ns);
-	return ns == UNKNOWN ? 0 : min_u64(ns, length_ns);
+		ns = event->sample->window_suspended_ns;
+	if (ns == UNKNOWN)
+		ns = sample_guess_asleep(event->sample, event->device, last && last->suspended);
+	return ns;
 }
 
 /* Unlike fmin(), this keeps an unknown load unknown. */
@@ -144,7 +142,7 @@ static int put_sample(const struct run *run, struct subject *subject, const stru
 	const struct drmtelem_sample *last = continues ? &subject->last : NULL;
 	struct span span = clip(run, event->start_ns, event->end_ns);
 	int64_t length_ns = event->end_ns - event->start_ns;
-	int64_t asleep_ns = (int64_t)time_asleep(sample, last, length_ns);
+	int64_t asleep_ns = (int64_t)min_u64(time_asleep(event, last), length_ns);
 	double factor = 1;
 
 	if (asleep_ns == length_ns) {

@@ -17,20 +17,6 @@ static int add_names(struct summary *summary, const struct drmtelem_sample *samp
 	return 0;
 }
 
-/* With no step in suspended_ns to go by, take the window to be all sleep or none. */
-static uint64_t guess_time_asleep(const struct device *dev, const struct drmtelem_sample *window,
-				  bool after_suspend)
-{
-	bool has_clock = dev->freq_max_hz != UNKNOWN && window->busy_ns != UNKNOWN;
-
-	/* A clock that gives no cycles is firmware's, and may be unknown in any idle window. */
-	if (window->busy_cycles == UNKNOWN && window->suspended_ns != UNKNOWN)
-		has_clock = false;
-	if (!dt_sample_is_still(window) || !(after_suspend || has_clock))
-		return 0;
-	return min_u64(window->window_ns, window->suspended_ns);
-}
-
 static void move_past(struct summary *summary, const struct drmtelem_sample *sample, int64_t end_ns)
 {
 	summary_add_memory(summary, sample, end_ns);
@@ -110,7 +96,7 @@ static void add_next(struct summary *summary, const struct drmtelem_sample *samp
 	}
 	step.window = step.span->window_ns < sample->window_ns ? step.span : sample;
 	if (slept_ns == UNKNOWN)
-		step.asleep_ns = guess_time_asleep(summary->dev, step.window, last->suspended);
+		step.asleep_ns = sample_guess_asleep(step.window, summary->dev, last->suspended);
 	step.span_asleep_ns = slept_ns == UNKNOWN ? step.asleep_ns :
 						    min_u64(slept_ns, step.span->window_ns);
 	summary_add_step(summary, &step);
@@ -134,7 +120,7 @@ static void add_first(struct summary *summary, const struct drmtelem_sample *sam
 	if (sample_is_sleep_so_far(sample))
 		return;
 	if (step.asleep_ns == UNKNOWN)
-		step.asleep_ns = guess_time_asleep(summary->dev, sample, false);
+		step.asleep_ns = sample_guess_asleep(sample, summary->dev, false);
 	step.span_asleep_ns = step.asleep_ns;
 	summary_add_step(summary, &step);
 }
