@@ -101,3 +101,16 @@ defs='def mark($name): map(select(.type == "mark" and .name == $name))[0].timest
 	check 'all(.type != "client")' private
 	drmtelem stat -i run
 }
+
+# The guest's files cannot have capabilities. A program that its user cannot read is not dumpable
+# either, so this one gets an ambient capability, and the command drops it.
+@test "a user can mark under setcap, through a process that has no privilege and does not stay" {
+	sim_add a
+	echo perfmon >"$ACCESS"
+	install -m 111 "$(command -v drmtelem)" capable
+	setpriv --reuid 65534 --inh-caps +perfmon --ambient-caps +perfmon \
+		env ./capable record "${ours[@]}" -o - -- setpriv --inh-caps -perfmon sh -c '
+		echo mine >$DRMTELEM_MARK && cd ${DRMTELEM_MARK%/*} && echo $PWD *' >run 2>holder
+	check 'map(select(.type == "mark").name) == ["start", "mine", "end"]' run
+	[[ $(<holder) =~ ^(/proc/[0-9]+)/fd\ 0\ [0-9]+$ && ! -e ${BASH_REMATCH[1]} ]]
+}

@@ -5,9 +5,15 @@
  */
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/capability.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -17,6 +23,7 @@
 
 #define NAME_LIMIT	256	/* bytes */
 #define READS_LIMIT	16	/* in one call */
+#define PID_SIZE	16	/* as text */
 
 /* Without a writer the pipe polls as hung up all the time, so wait only for changes. */
 static int watch_pipe(const struct marks *marks, int operation)
@@ -26,9 +33,45 @@ static int watch_pipe(const struct marks *marks, int operation)
 	return epoll_ctl(marks->fd, operation, marks->pipe, &event);
 }
 
+/* Keep only @pipe, send our PID to the socket @parent, and stay until that is closed. */
+static NORETURN void hold(int pipe, int parent)
+{
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = {};
+	char pid[PID_SIZE] = {};
+	sigset_t all;
+
+	sigfillset(&all);
+	sigprocmask(SIG_SETMASK, &all, NULL);
+	/* The user can trace a dumpable process, so close the netlink sockets first. */
+	_exit(dup2(parent, STDIN_FILENO) < 0 || close_range(STDIN_FILENO + 1, pipe - 1, 0) ||
+	      close_range(pipe + 1, ~0U, 0) || syscall(SYS_capset, &header, none) ||
+	      prctl(PR_SET_DUMPABLE, 1) || readlink("/proc/self", pid, sizeof(pid) - 1) < 0 ||
+	      write(STDIN_FILENO, pid, sizeof(pid)) < 0 || read(STDIN_FILENO, pid, 1) < 0);
+}
+
+/*
+ * After setcap(8) we are not dumpable, and our user cannot open anything in our /proc/PID/fd.
+ * So start a child without capabilities that holds the pipe, and put its PID in @pid.
+ */
+static int start_holder(struct marks *marks, char *pid)
+{
+	int ends[2];
+
+	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends))
+		return -1;
+	marks->holder = fork();
+	if (!marks->holder)
+		hold(marks->pipe, ends[1]);
+	close(ends[1]);
+	marks->to_holder = ends[0];
+	/* A child that fails sends nothing. The recording can go on, with our own PID in @pid. */
+	return marks->holder < 0 || read(ends[0], pid, PID_SIZE) < 0 ? -1 : 0;
+}
+
 int marks_open(struct marks *marks)
 {
-	char pid[16] = {};
+	char pid[PID_SIZE] = {};
 	int ends[2];
 
 	*marks = (struct marks){ .fd = epoll_create1(EPOLL_CLOEXEC), .pipe = -1 };
@@ -42,10 +85,12 @@ int marks_open(struct marks *marks)
 		close(ends[0]);
 		close(ends[1]);
 	}
-	snprintf(marks->path, sizeof(marks->path), "/proc/%s/fd/%d", pid, marks->pipe);
 	if (marks->fd < 0 || marks->pipe < 0 || watch_pipe(marks, EPOLL_CTL_ADD) ||
-	    setenv(MARKS_VARIABLE, marks->path, true))
+	    (prctl(PR_GET_DUMPABLE) != 1 && start_holder(marks, pid)))
 		return fail("cannot make a pipe for marks: %s", strerror(errno));
+	snprintf(marks->path, sizeof(marks->path), "/proc/%s/fd/%d", pid, marks->pipe);
+	if (setenv(MARKS_VARIABLE, marks->path, true))
+		out_of_memory();
 	return 0;
 }
 
@@ -104,4 +149,8 @@ void marks_close(struct marks *marks)
 	close(marks->pipe);
 	close(marks->fd);
 	buf_free(&marks->name);
+	if (marks->holder) {
+		close(marks->to_holder);
+		waitpid(marks->holder, NULL, 0);
+	}
 }

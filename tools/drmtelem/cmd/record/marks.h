@@ -3,6 +3,8 @@
 #ifndef MARKS_H
 #define MARKS_H
 
+#include <sys/types.h>
+
 #include "base/buf.h"
 
 #define MARKS_VARIABLE	"DRMTELEM_MARK"
@@ -15,6 +17,8 @@ struct marks {
 
 	/* Private. */
 	int pipe;
+	pid_t holder;			/* a child whose PID is in @path, or 0 */
+	int to_holder;			/* a socket; the child ends when it is closed */
 	struct buf name;		/* the line so far */
 	uint64_t second, count;		/* the present second, and its number of marks */
 };
