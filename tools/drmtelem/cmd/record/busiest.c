@@ -29,6 +29,7 @@ uint64_t busiest_deadline(const struct busiest *busiest)
 
 bool busiest_step(struct busiest *busiest, const struct source *src)
 {
+	bool first = !busiest->clients.scanned_ns;
 	uint64_t before_ns = cpu_time_ns();
 	int ret = clients_scan(&busiest->clients, src, now_ns() + STEP_NS);
 
@@ -40,8 +41,9 @@ bool busiest_step(struct busiest *busiest, const struct source *src)
 	}
 	if (ret)
 		return false;
+	/* The first scan gives no lines, so a long pause after it leaves a short run with none. */
 	busiest->next_ns = busiest->clients.scanned_ns +
-			   max_u64(INTERVAL_NS, COST_FACTOR * busiest->cost_ns);
+			   max_u64(INTERVAL_NS, first ? 0 : COST_FACTOR * busiest->cost_ns);
 	busiest->cost_ns = 0;
 	busiest->worked = false;
 	return true;
