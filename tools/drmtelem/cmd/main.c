@@ -3,7 +3,11 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <nss.h>
+#endif
 
 #include "base/buf.h"
 #include "base/error.h"
@@ -107,11 +111,21 @@ static bool is_option(const char *arg, const char *word, const char *letter)
 	return !strcmp(arg, word) || !strcmp(arg, word + 2) || !strcmp(arg, letter);
 }
 
+/* A static glibc crashes in NSS modules such as systemd's, so take users from /etc/passwd alone. */
+static void avoid_nss_if_static(void)
+{
+#ifdef __GLIBC__
+	if (!getauxval(AT_BASE))
+		__nss_configure_lookup("passwd", "files");
+#endif
+}
+
 int main(int argc, char **argv)
 {
 	char help[] = "--help";
 	struct buf text = {};
 
+	avoid_nss_if_static();
 	if (argc < 2)
 		die_usage("no command given; try 'drmtelem get', or see 'drmtelem --help'");
 	if (argc > 2 && is_option(argv[1], help, "-h"))
