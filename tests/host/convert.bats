@@ -23,7 +23,7 @@ cpu() {
 		drmtelem watch -i run.jsonl $format 2>err | sed -E 's/[0-9T:-]{8,}\.[0-9]{3}Z?//' >out
 		(($(wc -l <out) >= 3))
 		diff -b live out
-		diff live.err err
+		sed 's/; read faster.*/ when it was recorded/' live.err | diff - err
 	done
 }
 

@@ -33,8 +33,8 @@ void output_event(struct output *out, const struct event *event)
 		jsonline_row(&out->text, &paths, &row);
 		free(paths.at);
 	} else if (event->type == EVENT_LOST) {
-		warning("%s: lost %ju windows; read faster, or use --interval", dev->name,
-			(uintmax_t)event->count);
+		warning("%s: lost %ju windows%s", dev->name, (uintmax_t)event->count,
+			event->run ? " when it was recorded" : "; read faster, or use --interval");
 	} else if (!event->context) {
 		warning("%s: %s (%s, %s)", dev->name, row.type, dev->driver ?: "-",
 			dev->bus_id ?: "-");
