@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/lines.h"
 #include "base/stop.h"
+#include "base/temporary.h"
 #include "base/write.h"
 
 int lines_open(struct lines *lines, const char *path)
@@ -38,36 +39,20 @@ void lines_close(struct lines *lines)
 	free(lines->data);
 }
 
-/* Not /tmp, which is often in memory. */
-static const char *copy_directory(void)
-{
-	const char *chosen = getenv("TMPDIR");
-
-	return chosen && *chosen ? chosen : "/var/tmp";
-}
-
 static int fail_copy(const struct lines *lines)
 {
 	return fail("cannot keep a copy of %s in %s: %s; set TMPDIR, or give a file", lines->name,
-		    copy_directory(), strerror(errno));
+		    temporary_directory(), strerror(errno));
 }
 
 int lines_keep(struct lines *lines)
 {
-	struct buf path = {};
-
 	lines->origin = lseek(lines->fd, 0, SEEK_CUR);
 	if (lines->origin >= 0)
 		return 0;
 	lines->origin = 0;
-	buf_printf(&path, "%s/drmtelem.XXXXXX", copy_directory());
-	lines->copy_fd = mkostemp(path.data, O_CLOEXEC);
-	if (lines->copy_fd < 0)
-		fail_copy(lines);
-	else
-		unlink(path.data);
-	buf_free(&path);
-	return lines->copy_fd < 0 ? -1 : 0;
+	lines->copy_fd = temporary_open();
+	return lines->copy_fd < 0 ? fail_copy(lines) : 0;
 }
 
 int lines_rewind(struct lines *lines)

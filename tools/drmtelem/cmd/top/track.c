@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/temporary.h"
+#include "base/write.h"
 #include "cmd/top/track.h"
 
 #define BLOCK_SIZE	((size_t)16 << 10)
@@ -23,50 +24,23 @@ struct block {
 	off_t offset;
 };
 
-/* /tmp is often in memory. */
-static const char *spool_directory(void)
-{
-	const char *dir = getenv("TMPDIR");
-
-	return dir && *dir ? dir : "/var/tmp";
-}
-
 static void spool_fail(struct spool *spool)
 {
 	if (!spool->failed)
-		fail("a long recording needs a temporary file in %s: %s; set TMPDIR to another %s",
-		     spool_directory(), strerror(errno), "directory");
+		fail("a long recording needs a temporary file in %s: %s; set TMPDIR",
+		     temporary_directory(), strerror(errno));
 	spool->failed = true;
-}
-
-static void spool_open(struct spool *spool)
-{
-	struct buf path = {};
-
-	buf_printf(&path, "%s/drmtelem-XXXXXX", spool_directory());
-	spool->fd = mkostemp((char *)buf_str(&path), O_CLOEXEC);
-	if (spool->fd < 0)
-		spool_fail(spool);
-	else
-		unlink(path.data);
-	buf_free(&path);
 }
 
 static void spool_write(struct spool *spool, const char *data, size_t size)
 {
-	if (spool->fd < 0 && !spool->failed)
-		spool_open(spool);
-	while (size && !spool->failed) {
-		ssize_t len = TEMP_FAILURE_RETRY(write(spool->fd, data, size));
-
-		if (len < 0) {
-			spool_fail(spool);
-			return;
-		}
-		spool->file_size += len;
-		data += len;
-		size -= len;
-	}
+	if (spool->failed)
+		return;
+	if (spool->fd < 0)
+		spool->fd = temporary_open();
+	if (spool->fd < 0 || write_whole(spool->fd, data, size))
+		spool_fail(spool);
+	spool->file_size += (off_t)size;
 }
 
 static void close_block(struct track *track)
