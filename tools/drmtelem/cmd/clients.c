@@ -143,7 +143,7 @@ static void measure(struct clients *clients, const struct source *src, uint64_t 
 	sleep_ns(interval_ns);
 	if (clients_scan(clients, src, NEVER))
 		die_failed();
-	clients_sort(clients, CLIENTS_BY_LOAD);
+	clients_sort(clients);
 }
 
 int cmd_clients(int argc, char **argv)

@@ -293,19 +293,17 @@ static int descending(uint64_t a, uint64_t b)
 	return (a < b) - (a > b);
 }
 
-static int compare(const void *a, const void *b, void *order)
+static int compare(const void *a, const void *b)
 {
 	const struct client *x = a, *y = b;
-	int load = descending(load_rank(x), load_rank(y));
-	int memory = descending(memory_rank(x), memory_rank(y));
-	int ret = *(enum client_order *)order == CLIENTS_BY_LOAD ? load ?: memory : memory ?: load;
 
-	return ret ?: descending(y->pid, x->pid) ?:
-	       strverscmp(x->dev->name, y->dev->name);
+	return descending(load_rank(x), load_rank(y)) ?:
+	       descending(memory_rank(x), memory_rank(y)) ?:
+	       descending(y->pid, x->pid) ?: strverscmp(x->dev->name, y->dev->name);
 }
 
-void clients_sort(struct clients *clients, enum client_order order)
+void clients_sort(struct clients *clients)
 {
 	if (clients->count)
-		qsort_r(clients->at, clients->count, sizeof(*clients->at), compare, &order);
+		qsort(clients->at, clients->count, sizeof(*clients->at), compare);
 }

@@ -26,11 +26,6 @@ struct client {
 	bool has_counters;		/* some engine has counters that can give a load */
 };
 
-enum client_order {
-	CLIENTS_BY_LOAD,
-	CLIENTS_BY_MEMORY,
-};
-
 /* Starts zeroed, and ends with clients_free(). */
 struct clients {
 	struct client *at;
@@ -48,8 +43,10 @@ struct clients {
  * fail(), or 1 soon after @deadline: the old clients then stay, and the next call continues.
  */
 int clients_scan(struct clients *clients, const struct source *src, uint64_t deadline);
-void clients_sort(struct clients *clients, enum client_order order);
 void clients_free(struct clients *clients);
+
+/* Put the busiest first, and among equals the one with the most memory. */
+void clients_sort(struct clients *clients);
 
 /* The use of its fullest region, since regions may overlap; UNKNOWN if it has none. */
 uint64_t client_memory(const struct client *client);

@@ -81,7 +81,7 @@ void busiest_write(struct busiest *busiest, const struct source *src, struct fil
 	struct clients *clients = &busiest->clients;
 	const struct device *dev;
 
-	clients_sort(clients, CLIENTS_BY_LOAD);
+	clients_sort(clients);
 	for (size_t d = 0; (dev = source_device(src, d)); d++) {
 		for (size_t i = 0, count = 0; i < clients->count && count < CLIENTS_LIMIT; i++) {
 			if (clients->at[i].dev != dev || !is_wanted(&clients->at[i]))
