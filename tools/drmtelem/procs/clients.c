@@ -218,39 +218,6 @@ int clients_scan(struct clients *clients, const struct source *src, uint64_t dea
 	return 0;
 }
 
-void client_copy(struct client *to, const struct client *from)
-{
-	*to = *from;
-	to->name = xstrdup(from->name);
-	to->user = xstrdup(from->user);
-	to->cmdline = xstrdup(from->cmdline);
-	to->cgroup = xstrdup(from->cgroup);
-	to->shared_with = xstrdup(from->shared_with);
-	to->sharers = xstrdup(from->sharers);
-	to->others = (struct holders){};
-	to->unknown = (struct dt_parts){};
-	to->engines = (struct dt_parts){};
-	to->regions = (struct dt_parts){};
-	for (size_t i = 0; i < from->engines.count; i++)
-		*parts_add(&to->engines, "") = from->engines.at[i];
-	for (size_t i = 0; i < from->regions.count; i++)
-		*parts_add(&to->regions, "") = from->regions.at[i];
-}
-
-void client_release(struct client *client)
-{
-	free(client->name);
-	free(client->user);
-	free(client->cmdline);
-	free(client->cgroup);
-	free(client->others.at);
-	free(client->shared_with);
-	free(client->sharers);
-	free(client->unknown.at);
-	free(client->engines.at);
-	free(client->regions.at);
-}
-
 void clients_free(struct clients *clients)
 {
 	for (size_t i = 0; i < clients->count; i++)
@@ -265,45 +232,8 @@ void clients_free(struct clients *clients)
 	*clients = (struct clients){};
 }
 
-static uint64_t load_rank(const struct client *client)
-{
-	return isnan(client->load_percent) ? 0 : 1 + (uint64_t)(client->load_percent * 10 + 0.5);
-}
-
-uint64_t client_memory(const struct client *client)
-{
-	uint64_t most = UNKNOWN;
-
-	for (size_t i = 0; i < client->regions.count; i++) {
-		uint64_t used = client->regions.at[i].used_bytes;
-
-		if (used != UNKNOWN && (most == UNKNOWN || used > most))
-			most = used;
-	}
-	return most;
-}
-
-static uint64_t memory_rank(const struct client *client)
-{
-	return client_memory(client) == UNKNOWN ? 0 : client_memory(client);
-}
-
-static int descending(uint64_t a, uint64_t b)
-{
-	return (a < b) - (a > b);
-}
-
-static int compare(const void *a, const void *b)
-{
-	const struct client *x = a, *y = b;
-
-	return descending(load_rank(x), load_rank(y)) ?:
-	       descending(memory_rank(x), memory_rank(y)) ?:
-	       descending(y->pid, x->pid) ?: strverscmp(x->dev->name, y->dev->name);
-}
-
 void clients_sort(struct clients *clients)
 {
 	if (clients->count)
-		qsort(clients->at, clients->count, sizeof(*clients->at), compare);
+		qsort(clients->at, clients->count, sizeof(*clients->at), client_compare);
 }
