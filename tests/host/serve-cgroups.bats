@@ -32,6 +32,7 @@ serve() {
 
 	((EUID == 0)) || user=(--map-root-user)
 	unshare "${user[@]}" --mount sh -c '
+		[ ! -d sys ] || mount --bind sys /sys
 		# ASan prints warnings without these two.
 		ln -s "$(command -v nodeless-serve)" proc/self/exe && touch proc/self/maps &&
 			mount --bind /proc/$$/maps proc/self/maps && mount --rbind proc /proc &&
@@ -272,4 +273,39 @@ memory() {
 	busy /a 3
 	get /-/healthy HEAD
 	[[ $head == *' 200 '* && $(grep -c refused log) == 1 ]]
+}
+
+@test "the fdinfo of an idle xe GPU is left unread until it could sleep, and no work is lost" {
+	local power=sys/gpu/power
+
+	mkdir -p $power sys/class/drm/card0
+	ln -s ../../../gpu sys/class/drm/card0/device
+	echo active >$power/runtime_status
+	echo 2000000000 >$power/autosuspend_delay_ms
+	starts 10 /a 700 1
+	MOCK_DRIVER=xe serve_cgroups
+	uses 10 703 2
+	scanned
+	busy /a 0
+	memory /a 1
+
+	# A new client shows that the GPU is in use.
+	starts 11 /b 700 1
+	scanned
+	scanned
+	busy /a 3
+	memory /a 2
+
+	# Reads do no harm to a GPU that cannot sleep.
+	echo on >$power/control
+	uses 10 704 2
+	scanned
+	busy /a 4
+
+	# With no delay, a read comes every 2 s.
+	echo 0 >$power/autosuspend_delay_ms
+	echo auto >$power/control
+	scanned
+	uses 10 705 2
+	wait_until eval 'get /metrics; busy /a 5 >/dev/null'
 }

@@ -2,8 +2,10 @@
 /*
  * With the objects of serve and nodeless-drmtelem.c, this makes a serve that needs no kernel.
  * It has one device, whose render minor is 128, and of the metrics only those of --cgroups.
+ * $MOCK_DRIVER names its driver.
  * While the file "refused" exists, the kernel seems to refuse access.
  */
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/error.h"
@@ -39,7 +41,7 @@ struct source *fake_live(const struct live_options *options)
 	src->next = no_event;
 	src->release = release_nothing;
 	src->selector = options->selector;
-	dev = source_add_device(src, "card0", "gpu", "made-up");
+	dev = source_add_device(src, "card0", "gpu", getenv("MOCK_DRIVER") ?: "made-up");
 	dev->render_minor = 128;
 	dev->present = source_select(src, dev);
 	return src;

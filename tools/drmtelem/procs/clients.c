@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "procs/clients.h"
 #include "procs/counter.h"
+#include "procs/wake.h"
 
 /* One struct drm_file in the kernel. Several descriptors and processes may share it. */
 struct open_file {
@@ -14,6 +15,7 @@ struct open_file {
 	struct fdinfo info;
 	uint64_t read_ns, window_ns;	/* when @info was read, and the time since the last read */
 	bool lost_engine;		/* its fdinfo has stopped naming an engine at some time */
+	bool idle;			/* the last scan had it too, and it shows no work since */
 };
 
 static struct open_file *find_file(const struct clients *clients, const struct open_file *like)
@@ -81,6 +83,10 @@ static void measure(struct open_file *file, const struct clients *before, uint64
 	const struct open_file *old = find_file(before, file);
 	uint64_t since_ns = old ? old->read_ns : before->scanned_ns;
 
+	file->idle = old;
+	/* The same text again: remember what counters_measure() made of its dips and resets. */
+	if (old && old->read_ns == file->read_ns)
+		memcpy(file->info.counters, old->info.counters, sizeof(old->info.counters));
 	if (!since_ns || file->read_ns <= since_ns)
 		return;
 	file->window_ns = file->read_ns - since_ns;
@@ -89,6 +95,32 @@ static void measure(struct open_file *file, const struct clients *before, uint64
 				    file->info.engines.count < old->info.engines.count);
 	counters_measure(&file->info, old ? &old->info : &nothing, file->window_ns,
 			 old ? !file->lost_engine : is_new(file, before, pid));
+	for (size_t i = 0; i < file->info.engines.count; i++) {
+		uint64_t busy_ns = file->info.engines.at[i].window_busy_ns;
+
+		file->idle &= !busy_ns || busy_ns == UNKNOWN;
+	}
+}
+
+/*
+ * If all of @dev's files are idle, reuse their fdinfo until its idle period ends. Periods count
+ * from the clock's zero, so that programs which watch the same device all pause together.
+ */
+static void let_sleep(const struct clients *now, const struct proc_walk *walk,
+		      const struct device *dev)
+{
+	uint64_t period_ns = fdinfo_idle_period(dev);
+
+	for (size_t i = 0; i < now->n_files; i++)
+		if (now->files[i].dev == dev && !now->files[i].idle)
+			period_ns = 0;
+	for (size_t i = 0; i < walk->count; i++) {
+		struct reading *fdinfo = walk->at[i].fdinfo;
+
+		if (walk->at[i].dev == dev && fdinfo)
+			fdinfo->keep_until_ns =
+				period_ns ? (fdinfo->done_ns / period_ns + 1) * period_ns : 0;
+	}
 }
 
 static uint64_t sum(uint64_t a, uint64_t b)
@@ -188,6 +220,7 @@ static struct client *client_of(struct clients *clients, struct device *dev,
 int clients_scan(struct clients *clients, const struct source *src, uint64_t deadline)
 {
 	const struct proc_walk *walk = &clients->walk;
+	const struct device *dev;
 	struct clients now = {};
 	int ret;
 
@@ -213,6 +246,8 @@ int clients_scan(struct clients *clients, const struct source *src, uint64_t dea
 	}
 	for (size_t i = 0; i < now.count; i++)
 		holders_list(&now.at[i].others, &now.at[i].shared_with, &now.at[i].sharers);
+	for (size_t i = 0; (dev = source_device(src, i)); i++)
+		let_sleep(&now, walk, dev);
 	clients_free(clients);
 	*clients = now;
 	return 0;

@@ -20,6 +20,8 @@ struct clients {
 /*
  * Loads span the time since the last scan, and are unknown after the first. Returns 0 or
  * fail(), or 1 soon after @deadline: the old clients then stay, and the next call continues.
+ * A scan may skip the fdinfo of an idle device (see wake.h). Its clients then keep their memory
+ * and have no load, and their next load spans the skipped scans.
  */
 int clients_scan(struct clients *clients, const struct source *src, uint64_t deadline);
 void clients_free(struct clients *clients);

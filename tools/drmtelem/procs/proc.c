@@ -13,6 +13,7 @@
 #include "base/error.h"
 #include "base/units.h"
 #include "procs/proc.h"
+#include "procs/wake.h"
 
 #define DIR_SIZE		40
 #define READ_SIZE		4096
@@ -162,19 +163,6 @@ static bool lacks_driver(const struct statx *node)
 	snprintf(path, sizeof(path), "/sys/dev/char/%d:%u/device/driver", DRM_MAJOR,
 		 node->stx_rdev_minor);
 	return access(path, F_OK);
-}
-
-/* xe resumes the GPU to read its clock for fdinfo. */
-static bool fdinfo_would_wake(const struct device *dev)
-{
-	char *status = NULL;
-	bool asleep;
-
-	if (dev && dev->driver && !strcmp(dev->driver, "xe"))
-		status = read_short("/sys/class/drm/%s/device/power/runtime_status", dev->name);
-	asleep = status && !strncmp(status, "suspend", strlen("suspend"));
-	free(status);
-	return asleep;
 }
 
 static struct reading *add_file(const char *task, const char *name, const struct device *dev)

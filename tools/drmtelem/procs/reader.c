@@ -144,10 +144,12 @@ static int ask(struct reading *reading)
 void readings_begin(void)
 {
 	for (struct reading **at = &readings, *reading; (reading = *at);) {
+		bool kept = reading->wanted && now_ns() < reading->keep_until_ns;
+
 		if (!reading->wanted)
 			abandon(reading, 0);
 		reading->wanted = false;
-		if (reading->reader.pid) {
+		if (reading->reader.pid || kept) {
 			at = &reading->next;
 			continue;
 		}

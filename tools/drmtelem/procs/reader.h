@@ -26,6 +26,7 @@ struct reading {
 	bool blocked;			/* there is no result yet */
 	uint64_t done_ns;		/* when @text was read; 0 if it was not */
 	struct buf text;
+	uint64_t keep_until_ns;		/* set it, and rounds until then reuse this result */
 
 	/* Private. */
 	struct reading *next;
@@ -38,7 +39,7 @@ struct reading {
 	bool killed;
 };
 
-/* Free the last round's readings. One that still blocks goes on if it is added again. */
+/* Free the last round's readings. One that still blocks or is kept stays if it is added again. */
 void readings_begin(void);
 
 /* Each @group has its own limit of blocked readers, so that it cannot starve the others. */
