@@ -18,7 +18,8 @@ struct watched {
 	struct gpu *gpu;
 	struct drmtelem_sample answer;		/* as the kernel last gave it */
 	struct drmtelem_sample span;		/* the same, since the answer before it */
-	uint64_t seen_ns;
+	uint64_t seen_ns;			/* when it was last present */
+	uint64_t point_ns;			/* when its graphs got their last point */
 };
 
 static void forget(void *priv)
@@ -59,11 +60,12 @@ static void take(struct watched *watched, const struct source *src, const struct
 static int update_device(struct live *live, struct device *dev)
 {
 	struct watched *watched = dev->priv;
+	uint64_t now = now_ns();
 	struct gpu *gpu;
 	int here;
 
 	live->changed = true;
-	if (!dev->present && (!watched || now_ns() - watched->seen_ns > LINGER_NS)) {
+	if (!dev->present && (!watched || now - watched->seen_ns > LINGER_NS)) {
 		if (watched)
 			forget(watched);
 		dev->priv = NULL;
@@ -80,9 +82,11 @@ static int update_device(struct live *live, struct device *dev)
 			sensors_model(dev);
 		take(watched, live->src, dev);
 		sensors_read(dev, &dev->answer);
-		watched->seen_ns = now_ns();
+		watched->seen_ns = now;
 	}
-	gpu_add(gpu, here ? &watched->span : NULL, live->interval_ns);
+	gpu_add(gpu, here ? &watched->span : NULL,
+		watched->point_ns ? now - watched->point_ns : 0);
+	watched->point_ns = now;
 	gpu->present = here;
 	gpu->temperature_celsius = here ? dev->temperature_celsius : NAN;
 	gpu->power_watts = here ? dev->power_watts : NAN;
