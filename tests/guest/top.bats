@@ -44,18 +44,24 @@ teardown() {
 	restored 0
 }
 
-@test "top shows sensors and CPU load, reads on in a pause, and signals a real client" {
+@test "top shows sensors and CPU load, reads on in a pause, and signals a client if it may" {
 	local status=0
 
 	sim_add a job_us=10000 busy_source=queued hwmon=power temperature_mc=61000 power_uw=42500000
 	spawn bash -c 'exec 4<"$0"; while :; do :; done' "/dev/dri/$(sim_card a)"
-	start 100 24 'drmtelem top -d drm_telemetry_sim --interval 200ms'
+	start 100 24 'setpriv --bounding-set -kill drmtelem top -d drm_telemetry_sim --interval 200ms'
 	see '61°C 42.5W' 'load ≤100.0%' "${spawned[0]} root .*% +[1-9][0-9]*\.[0-9]% .* bash -c"
 
 	press 'Tab K Enter' "Send SIGTERM to ${spawned[0]}\\?"
 	press y "sent SIGTERM to ${spawned[0]}" 'no process has a device open'
 	wait "${spawned[0]}" || status=$?
 	((status == 143))
+
+	# Without CAP_KILL, top sees another user's process but may not signal it.
+	spawn setpriv --reuid 65534 sleep 1000 4<"/dev/dri/$(sim_card a)"
+	see "${spawned[1]} nobody"
+	press 'Down K Enter' "Send SIGTERM to ${spawned[1]}\\?"
+	press y "cannot send SIGTERM to ${spawned[1]}: Operation not permitted"
 
 	# The throttling starts and ends within the pause, and is in the graph after it.
 	press '- Space' 'paused .*every 0.1s'
