@@ -66,7 +66,8 @@ in_own_pids() {
 	press 'Home Down' '>  11 ' '1-6 of 16'
 	press l "$(lists {10..25})" '>  11 ' 'l graphs'
 	[[ $screen != *active* && $screen != *more* ]]
-	press 'l Up Up Up Enter' 'enter back' "$(lists 12 15 18 21 24)"
+	press 'l Enter' 'enter back' 'card3 .*active' "$(lists 11 14 17 20)" '>  11 '
+	press 'Up Up Up' 'card1 .*active' "$(lists 12 15 18 21 24)"
 	press q finished
 	restored 0
 }
@@ -134,6 +135,11 @@ in_own_pids() {
 	press 's I' "$(lists 11 10)" '10 .*8.0KiB'
 	press '- - - - Space' 'drmtelem .*every 0.05s' '10 .*(16.0KiB|blocked)'
 	[[ $screen != *other* ]]
+
+	# The graphs' time does not include an hour that never passed.
+	press "$(printf '+ %.0s' {1..12})" 'every 3600s'
+	press "$(printf -- '- %.0s' {1..12})" 'every 0.05s' ' last [0-9]'
+	[[ $screen =~ last\ [0-9.]+s ]]
 }
 
 @test "top goes on while an fdinfo blocks, and shows other holders" {

@@ -68,6 +68,15 @@ static void sort_by(struct list *list, int column)
 	list->reversed = false;
 }
 
+static void toggle_zoom(struct top *top)
+{
+	const struct client *client = top->in_list ? list_selected(&top->list) : NULL;
+
+	if (client)
+		top->selected = client->dev;
+	top->zoomed = !top->zoomed;
+}
+
 /* Undo one thing. */
 static void go_back(struct top *top)
 {
@@ -99,7 +108,7 @@ static void press_general(struct top *top, int code)
 		move_selection(top, code == KEY_DOWN || code == 'j');
 		break;
 	case '\n':
-		top->zoomed = !top->zoomed;
+		toggle_zoom(top);
 		break;
 	case ESCAPE:
 		go_back(top);
