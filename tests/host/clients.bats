@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
 # drmtelem clients without the family, on a made-up /sys. Most tests make up /proc too.
-# shellcheck disable=SC2016,SC2154
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154
 
 load cli
 load procs
@@ -208,14 +208,15 @@ between_scans() {
 }
 
 @test "a counter that was blocked in the first scan is not taken for new work" {
-	local info=proc/11/fdinfo/3
-
 	stage 10 late 1 "$node" 'drm-client-id: 3' 'drm-engine-gfx: 500000000 ns'
-	stage 11 other 1 "$node" 'drm-client-id: 2'
 	cp proc/10/fdinfo/3 answer
 	block 10
-	# Answer once the second scan has opened the other process's fdinfo.
-	between_scans 11 "rm $info; mkfifo $info; exec >&-; exec >$info; cat answer >proc/10/fdinfo/3"
+	# Each scan starts by reading init's stat. Hold the second there until the answer is in.
+	mkfifo proc/1/stat second
+	sh -c 'exec >proc/1/stat; mv second proc/1/stat; exec >&-; exec >proc/1/stat
+		cat answer >proc/10/fdinfo/3
+		while pgrep -r R,D -f "^$PWD/drmtelem " >/dev/null; do :; done' 3>&- &
+	spawned+=($!)
 	run -0 --separate-stderr clients --json
 	holds '.[] | select(.name == "late") | .load_percent == null, .blocked == false'
 }
