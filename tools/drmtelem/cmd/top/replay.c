@@ -138,7 +138,6 @@ int replay_work(struct replay *replay, uint64_t interval_ns, bool paused, uint64
 		return -1;
 	now = now_ns();
 	*again = NEVER;
-	/* Zero stands for a clock that is stopped. */
 	if (paused || replay->wanted_ns >= replay_length(replay)) {
 		replay->stepped_ns = 0;
 	} else {

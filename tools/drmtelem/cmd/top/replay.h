@@ -27,7 +27,7 @@ struct replay {
 	bool any_sample;
 	bool seeking_from;		/* no key has overruled --from, and it is yet to be read */
 	int64_t wanted_ns;		/* the position; it may be past what has been read */
-	uint64_t stepped_ns;		/* when the position was due, on the monotonic clock */
+	uint64_t stepped_ns;		/* now_ns() of the last step; 0 while it is stopped */
 };
 
 /* Reads at least up to the first sample. Returns NULL after fail(). */
