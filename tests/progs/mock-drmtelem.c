@@ -23,7 +23,7 @@ int mock_scan(struct clients *clients, const struct source *src, uint64_t deadli
 	__asm__("__wrap_clients_scan");
 char *mock_parent(const struct device *dev) __asm__("__wrap_sysfs_parent");
 char *real_parent(const struct device *dev) __asm__("__real_sysfs_parent");
-struct unlisted *no_unlisted(void) __asm__("__wrap_unlisted_scan");
+typeof(unlisted_scan) no_unlisted __asm__("__wrap_unlisted_scan");
 
 /* The first time that the program would block it gets the scenario, and then a Ctrl-C. */
 static void play_or_stop(void)
