@@ -67,6 +67,12 @@ mark() {
 	shows 'drawn("card0 load"; "area"; grey) | map(.x) == [[100, 400]]'
 }
 
+@test "the first release's one line for a device that slept throughout is drawn as that sleep" {
+	windows '{ms: 900, mhz: null, suspended: true}' >run
+	draws -i run
+	shows 'drawn("card0 load"; "area"; grey) | map(.x) == [[0, 900]]'
+}
+
 @test "memory that was taken after waking is not drawn over the sleep" {
 	local used='regions: {vram: {used_bytes'
 

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/stop.h"
 #include "cmd/plot/run.h"
+#include "model/timeline.h"
 
 /* The time that a value is drawn over. */
 struct span {
@@ -213,6 +214,24 @@ const char *run_name(const struct run *run)
 	return strcmp(run->path, "-") != 0 ? run->path : "stdin";
 }
 
+/*
+ * "watch" of release 0.1 wrote one line for a device that slept throughout. A file of only such
+ * lines covers no time, so draw the time before it for which they were all asleep.
+ */
+static int put_earlier_sleep(struct run *run)
+{
+	uint64_t ns = run->n_devices ? TIMELINE_MAX : 0;
+	int err = 0;
+
+	for (size_t i = 0; i < run->n_devices; i++)
+		ns = min_u64(ns, run->devices[i].last.window_ns);
+	run->to_ns = (int64_t)ns;
+	for (size_t i = 0; i < run->n_devices && ns && !err; i++)
+		err = put_sleep(&run->devices[i], (struct span){ 0, run->to_ns },
+				&run->devices[i].last, NULL);
+	return err;
+}
+
 int run_read(struct run *run, const struct selector *selector, struct range range)
 {
 	enum source_status status;
@@ -233,6 +252,8 @@ int run_read(struct run *run, const struct selector *selector, struct range rang
 	}
 	/* After Ctrl-C, a mark that has not come may be in the part that was not read. */
 	if (status == SOURCE_ERROR || (!stop_requested() && range_check(&range, run->path)))
+		return -1;
+	if (!run->to_ns && !range.from.text && !range.to.text && put_earlier_sleep(run))
 		return -1;
 	if (run->to_ns > range_to(&range))
 		run->to_ns = range_to(&range);
