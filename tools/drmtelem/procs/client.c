@@ -16,6 +16,7 @@ void client_copy(struct client *to, const struct client *from)
 	to->others = (struct holders){};
 	to->unknown = (struct dt_parts){};
 	to->engines = (struct dt_parts){};
+	to->gains = (struct dt_parts){};
 	to->regions = (struct dt_parts){};
 	for (size_t i = 0; i < from->engines.count; i++)
 		*parts_add(&to->engines, "") = from->engines.at[i];
@@ -34,6 +35,7 @@ void client_release(struct client *client)
 	free(client->sharers);
 	free(client->unknown.at);
 	free(client->engines.at);
+	free(client->gains.at);
 	free(client->regions.at);
 }
 

@@ -28,7 +28,7 @@ struct client {
 /* The use of its fullest region, since regions may overlap; UNKNOWN if it has none. */
 uint64_t client_memory(const struct client *client);
 
-/* Fill @to with a copy of @from that lacks only @others and @unknown. */
+/* Fill @to with a copy of @from that lacks only @others, @gains and @unknown. */
 void client_copy(struct client *to, const struct client *from);
 
 /* Free what one client points to. */
