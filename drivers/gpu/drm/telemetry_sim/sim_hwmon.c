@@ -3,6 +3,7 @@
 
 #include <linux/hwmon.h>
 #include <linux/ktime.h>
+#include <linux/math64.h>
 #include <linux/pm_runtime.h>
 
 #include "sim_drv.h"
@@ -93,7 +94,7 @@ int sim_hwmon_init(struct sim_device *sim)
 
 	if (sim->config.hwmon == SIM_HWMON_NONE)
 		return 0;
-	if (!IS_REACHABLE(CONFIG_HWMON))
+	if (!IS_ENABLED(CONFIG_HWMON))
 		return -EOPNOTSUPP;
 
 	sim->energy_ns = ktime_get_ns();
