@@ -10,7 +10,7 @@ load ../host/tmux
 SENSORS=(source=counter temperature_mc=61500 power_uw=42000000)
 
 teardown() {
-	tmux kill-server 2>/dev/null || true
+	end_tmux
 	sim_teardown
 }
 

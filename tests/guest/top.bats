@@ -8,7 +8,7 @@ load helpers
 load ../host/tmux
 
 teardown() {
-	tmux kill-server 2>/dev/null || true
+	end_tmux
 	sim_teardown
 }
 

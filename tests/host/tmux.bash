@@ -14,6 +14,15 @@ start() {
 		echo status \$?; stty -g >after; echo finished; read -r _" \; set status off 3>&-
 }
 
+# For teardown. After a mere hangup, ASan's leak check can spin for ever.
+end_tmux() {
+	local pane
+
+	pane=$(tmux display -p '#{pane_pid}' 2>/dev/null) || return 0
+	kill -KILL -- "-$pane" 2>/dev/null || true
+	tmux kill-server 2>/dev/null || true
+}
+
 # shows REGEX...: the screen, which is left in $screen, has a line for each.
 shows() {
 	local regex

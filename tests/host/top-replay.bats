@@ -10,7 +10,7 @@ fixtures=$BATS_TEST_DIRNAME/../fixtures
 who='"device":"card0","bus_id":"gpu.0","driver":"mock"'
 
 teardown() {
-	tmux kill-server 2>/dev/null || true
+	end_tmux
 }
 
 # line TYPE SECONDS KEYS: a line of context that ends at that time of a recording of 'windows'.

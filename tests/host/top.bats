@@ -18,7 +18,7 @@ setup() {
 }
 
 teardown() {
-	tmux kill-server 2>/dev/null || true
+	end_tmux
 }
 
 # client PID NAME CARD KIB CGROUP [ARGUMENT]

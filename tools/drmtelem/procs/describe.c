@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "procs/describe.h"
+#include "sensors/sysfs.h"
 
 void clients_explain(const struct clients *clients, struct buf *notes)
 {
@@ -20,8 +21,8 @@ static void explain_no_engines(const struct device *dev, struct buf *notes)
 {
 	struct buf path = {};
 
-	buf_printf(&path, "/sys/class/%s/%s/device/profiling",
-		   dev->accel_minor == UNKNOWN ? "drm" : "accel", dev->name);
+	sysfs_class_dir(&path, dev);
+	buf_puts(&path, "/device/profiling");
 	if (access(buf_str(&path), F_OK))
 		buf_printf(notes, "%s: its fdinfo shows no engine time\n", dev->name);
 	else
