@@ -94,7 +94,8 @@ int sim_hwmon_init(struct sim_device *sim)
 
 	if (sim->config.hwmon == SIM_HWMON_NONE)
 		return 0;
-	if (!IS_ENABLED(CONFIG_HWMON))
+	/* Kconfig cannot depend on HWMON and select CONFIGFS_FS: that is a recursion. */
+	if (!IS_REACHABLE(CONFIG_HWMON))
 		return -EOPNOTSUPP;
 
 	sim->energy_ns = ktime_get_ns();
