@@ -68,9 +68,8 @@ stays_flat() {
 	stays_flat "${spawned[-1]}"
 }
 
-@test "serve's memory is flat, while it scans clients too" {
-	for device in d{1..8}; do spawn drm-client open "/dev/dri/$(sim_card "$device")" pause >log; done
-	spawn drmtelem serve --cgroups --cgroup-interval 20ms 2>log
+@test "serve's memory is flat" {
+	spawn drmtelem serve 2>log
 	server=$!
 	wait_until contains /metrics log
 	spawn curl -s --noproxy '*' 'http://127.0.0.1:9226/metrics?[1-9999]' >/dev/null

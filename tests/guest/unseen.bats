@@ -20,7 +20,8 @@ ours=(-d drm_telemetry_sim)
 	wait_until has_lines 1 intervals
 
 	run -0 drmtelem stat "${ours[@]}" -- bash -c "echo 1 >$SIM/a/unseen; sleep 0.5"
-	[[ $output == *'its load was unknown for'* && $output != *0.0%* ]]
+	[[ $output == *'its load was unknown for'* ]]
+	[[ $(grep -v CPU <<<"$output") != *' 0.0%'* ]]
 	run -0 drmtelem get "${ours[@]}" --json
 	check '.[] | .load_percent == null, .busy_ns == null, .engines == {}'
 	run -0 drmtelem metrics "${ours[@]}"

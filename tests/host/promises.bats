@@ -11,7 +11,7 @@ setup() {
 	mkdir -p "$BATS_FILE_TMPDIR/tree"
 	cd "$BATS_FILE_TMPDIR/tree" || return
 	rsync -rcR "$top"/./{Makefile,scripts,tools,include,Documentation} \
-		"$top"/./{tests/{bench,mock,progs,promises},drivers/gpu/drm/telemetry_sim} .
+		"$top"/./{tests/{bench,fixtures,mock,progs,promises},drivers/gpu/drm/telemetry_sim} .
 	export CFLAGS='-O0 -g'
 	src=tools/drmtelem
 }
@@ -32,8 +32,8 @@ plant() {
 	plant "$src"/cmd/list.c 's/"reports_load"/"has_load"/'
 	plant "$src"/model/field.c '/SAMPLE(seq/d; s/"drm_suspended"/"drm_asleep"/
 		s/^\tSAMPLE(busy_source/\tDEVICE_FIELD(accel_minor, UNIT_COUNT),\n&/'
-	plant "$src"/format/event.c 's/"time"/"when"/'
-	plant "$src"/cmd/stat/report.c 's/"windows_lost"/"lost"/'
+	plant "$src"/model/event.c 's/"time"/"when"/'
+	plant "$src"/cmd/stat/figures.c 's/"windows_lost"/"lost"/'
 	plant "$src"/format/metrics.c 's/"card"/"node"/'
 	plant "$src"/cmd/wait/main.c '/{ "all"/d'
 	plant drivers/gpu/drm/telemetry_sim/sim_configfs.c 's/job_cycles/cycles/; s/"counter"/"count"/'

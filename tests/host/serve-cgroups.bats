@@ -309,3 +309,18 @@ memory() {
 	uses 10 705 2
 	wait_until eval 'get /metrics; busy /a 5 >/dev/null'
 }
+
+@test "memory is flat over many scans of many clients" {
+	own_kib() { awk '/^RssAnon/ { print $2 }' "/proc/$server/status"; }
+
+	for pid in {100..119}; do starts "$pid" "/job$pid" 1 1; done
+	# ASan's quarantine keeps freed memory, which would look like growth.
+	printf 'ASAN_OPTIONS=detect_leaks=0:quarantine_size_mb=0:%s\0' \
+		thread_local_quarantine_size_kb=0 >proc/self/environ
+	serve_cgroups --cgroup-interval 1ms
+	wait_until has_scans 50
+	before=$(own_kib)
+	wait_until has_scans 250
+	echo "$before KiB, then $(own_kib) KiB"
+	((before > 0 && $(own_kib) - before < 400))
+}
