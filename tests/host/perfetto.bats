@@ -315,6 +315,22 @@ is_start_of_trace() {
 	is_start_of_trace short
 }
 
+@test "one signal is enough, also if the pipe is found full only by the last packets" {
+	local in out pid
+
+	mkfifo input pipe
+	exec {in}<>input {out}<>pipe
+	run -1 dd if=/dev/zero of=pipe bs=4096 oflag=nonblock status=none
+	timeout -s KILL 60 drmtelem perfetto --input input -o pipe 2>log 3>&- &
+	pid=$!
+	# The blanks are more than a pipe holds, so the sample has been read once they are written.
+	{ windows '{}'; printf '%200000s\n' ''; } >&"$in"
+	kill -TERM "$pid"
+	wait "$pid" && status=0 || status=$?
+	exec {in}>&- {out}>&-
+	[[ $status == 143 && $(<log) == *'waiting for the reader'* ]]
+}
+
 @test "a conversion that cannot work destroys nothing" {
 	windows '{}' >run.jsonl
 	echo old >old

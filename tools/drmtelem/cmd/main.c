@@ -52,7 +52,7 @@ static void describe(struct buf *text)
 		 "  -V, --version   show the version\n"
 		 "\nExamples:\n"
 		 "  drmtelem get\n"
-		 "  drmtelem watch --json > run.jsonl\n"
+		 "  drmtelem record -o run.jsonl -- ./game\n"
 		 "  drmtelem wait --load-below 10 --for 2s\n"
 		 "  drmtelem stat -- ./bench\n");
 }

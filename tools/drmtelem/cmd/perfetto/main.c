@@ -20,6 +20,7 @@
 #include "sensors/gpu.h"
 
 #define BATCH_SIZE	((size_t)64 * 1024)
+#define LAST_WRITE_NS	(2 * NS_PER_S)
 #define HELD_SIZE	((size_t)16 * 1024 * 1024)
 #define CLOCK_STEP_NS	NS_PER_MS
 
@@ -44,6 +45,7 @@ struct trace {
 	const char *input, *output;
 	uint64_t duration_ns;
 
+	int stopped_by;		/* the signal that ended the input, or 0 */
 	int fd;
 	struct buf packets;
 	struct context_tracks *context;
@@ -88,13 +90,15 @@ static void parse(struct trace *trace, int argc, char **argv)
 
 static NORETURN void die_writing(const struct trace *trace)
 {
+	int signo = trace->stopped_by ?: stop_requested();
+
 	if (errno == EPIPE)
 		exit(EXIT_SUCCESS);
 	if (errno != EINTR)
 		die("cannot write %s: %s%s", trace->output, strerror(errno), write_remedy(errno));
 	warning("interrupted while waiting for the reader of %s: the trace is incomplete",
 		trace->output);
-	exit(stop_requested() == SIGALRM ? EXIT_FAILURE : 128 + stop_requested());
+	exit(signo == SIGALRM ? EXIT_FAILURE : 128 + signo);
 }
 
 /* A pipe takes up to PIPE_BUF bytes in one piece, so a signal cannot split a packet. */
@@ -204,9 +208,13 @@ int main(int argc, char **argv)
 	}
 	while (!trace.input && source_close_sleeps(src, &event))
 		add_event(&trace, &event);
-	/* A signal is the normal end of a live trace, but it leaves a conversion incomplete. */
-	cut_by = trace.input ? stop_requested() : 0;
+	trace.stopped_by = stop_requested();
 	stop_clear();
+	/* The reader of a pipe gets time for the last packets, but may have stalled for good. */
+	if (trace.stopped_by)
+		stop_after(LAST_WRITE_NS);
+	/* A signal is the normal end of a live trace, but it leaves a conversion incomplete. */
+	cut_by = trace.input ? trace.stopped_by : 0;
 	if (cut_by)
 		warning("interrupted: the trace has only what was read until then");
 	context_tracks_finish(trace.context);
