@@ -17,8 +17,9 @@ setup() {
 	for device in d{1..32}; do sim_set "$device" source=counter job_us=5000 enabled=1; done
 	echo 'p:queries drm_telemetry_nl_sample_get_doit' >$TRACING/kprobe_events
 	echo 1 >$TRACING/events/kprobes/queries/enable
-	# Turn off ASan's quarantine, which keeps freed memory and would look like growth.
+	# ASan keeps freed memory and each allocation's stack, and both would look like growth.
 	export ASAN_OPTIONS=quarantine_size_mb=0:thread_local_quarantine_size_kb=0
+	ASAN_OPTIONS+=:malloc_context_size=0
 }
 
 # Remove the kprobe only after the processes that hit it have exited. If code changes while
