@@ -62,6 +62,7 @@ int lines_rewind(struct lines *lines)
 	*lines = (struct lines){
 		.name = lines->name,
 		.fd = lines->copy_fd >= 0 ? lines->copy_fd : lines->fd,
+		.deadline = NEVER,
 		.copy_fd = -1,
 		.origin = lines->origin,
 		.data = lines->data,

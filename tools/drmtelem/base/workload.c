@@ -23,6 +23,12 @@ static void block_signals(sigset_t *old)
 	sigprocmask(SIG_BLOCK, &blocked, old);
 }
 
+int workload_cannot_run(const char *name, int err)
+{
+	warning("cannot run '%s': %s", name, strerror(err));
+	return err == ENOENT ? 127 : 126;
+}
+
 static pid_t spawn(char **argv, const sigset_t *mask)
 {
 	posix_spawnattr_t attr;
@@ -36,8 +42,7 @@ static pid_t spawn(char **argv, const sigset_t *mask)
 	posix_spawnattr_destroy(&attr);
 	if (!err)
 		return pid;
-	warning("cannot run '%s': %s", argv[0], strerror(err));
-	exit(err == ENOENT ? 127 : 126);
+	exit(workload_cannot_run(argv[0], err));
 }
 
 void workload_start(struct workload *workload, char **argv)

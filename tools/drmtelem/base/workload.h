@@ -16,6 +16,9 @@ struct workload {
 /* Run @argv and pass signals on to it. If it cannot start, exit with 126 or 127 as a shell does. */
 void workload_start(struct workload *workload, char **argv);
 
+/* Say that @name could not be run because of @err, and return that exit status. */
+int workload_cannot_run(const char *name, int err);
+
 /* Withdraw any request to stop, and return whether it has ended. It does not block. */
 bool workload_ended(struct workload *workload);
 

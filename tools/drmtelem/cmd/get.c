@@ -57,8 +57,8 @@ static void add_sensors(const struct output *out, const struct source *src)
 {
 	if (output_wants(out, "temperature_celsius") || output_wants(out, "power_watts"))
 		sensors_read_answers(src);
-	for (size_t i = 0; output_wants(out, "model") && source_device(src, i); i++)
-		sensors_model(source_device(src, i));
+	if (output_wants(out, "model"))
+		sensors_models(src);
 }
 
 int cmd_get(int argc, char **argv)

@@ -124,8 +124,8 @@ int cmd_list(int argc, char **argv)
 	src = options_source((struct live_options){ .mode = LIVE_SNAPSHOT });
 	if (source_query_all(src))
 		die_failed();
-	for (size_t i = 0; output_wants(&out, "model") && source_device(src, i); i++)
-		sensors_model(source_device(src, i));
+	if (output_wants(&out, "model"))
+		sensors_models(src);
 	output_answers(&out, src, "device");
 	name_unlisted(src, out.view);
 	source_close(src, NULL);

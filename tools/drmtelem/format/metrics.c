@@ -135,8 +135,7 @@ int metrics_collect(struct buf *out, const struct selector *selector, bool may_b
 	err = source_query_all(src) ?: source_measure(src, is_between_frames);
 	if (!err) {
 		sensors_read_answers(src);
-		for (size_t d = 0; source_device(src, d); d++)
-			sensors_model(source_device(src, d));
+		sensors_models(src);
 		name_devices(src);
 		for (unsigned int rank = 0; (field = metric_at(rank)); rank++)
 			add_metric(out, field, src);

@@ -26,6 +26,12 @@ void sample_copy(struct drmtelem_sample *to, const struct drmtelem_sample *from)
 		out_of_memory();
 }
 
+void parts_append(struct dt_parts *to, const struct dt_parts *from)
+{
+	for (size_t i = 0; i < from->count; i++)
+		*parts_add(to, "") = from->at[i];
+}
+
 struct dt_part *parts_need(struct dt_parts *parts, const char *name, size_t limit)
 {
 	struct dt_part *part = dt_parts_find(parts, name);

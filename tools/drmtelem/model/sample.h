@@ -35,6 +35,9 @@ void *device_priv(struct device *dev, size_t size);
 struct dt_part *parts_add(struct dt_parts *parts, const char *name);
 void sample_copy(struct drmtelem_sample *to, const struct drmtelem_sample *from);
 
+/* Add a copy of each of @from's parts to @to. */
+void parts_append(struct dt_parts *to, const struct dt_parts *from);
+
 /* Find the part, or add it if there are fewer than @limit. Otherwise returns NULL. */
 struct dt_part *parts_need(struct dt_parts *parts, const char *name, size_t limit);
 

@@ -18,10 +18,8 @@ void client_copy(struct client *to, const struct client *from)
 	to->engines = (struct dt_parts){};
 	to->gains = (struct dt_parts){};
 	to->regions = (struct dt_parts){};
-	for (size_t i = 0; i < from->engines.count; i++)
-		*parts_add(&to->engines, "") = from->engines.at[i];
-	for (size_t i = 0; i < from->regions.count; i++)
-		*parts_add(&to->regions, "") = from->regions.at[i];
+	parts_append(&to->engines, &from->engines);
+	parts_append(&to->regions, &from->regions);
 }
 
 void client_release(struct client *client)

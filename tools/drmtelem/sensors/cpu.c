@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: MIT
 #include <ctype.h>
-#include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/clock.h"
 #include "sensors/cpu.h"
+#include "sensors/sysfs.h"
 
 #define LISTED_LIMIT	256	/* the most that a line of a recording may have */
 #define NUMBER_LIMIT	65536	/* far above the kernel's NR_CPUS */
@@ -24,19 +23,12 @@ struct cpu_ticks {
 /* Not cpuinfo_cur_freq: that asks the hardware, and only root may read it. */
 static uint64_t read_freq(size_t cpu)
 {
-	char path[80], text[24] = {};
-	uint64_t khz = 0;
-	int fd;
+	char dir[80];
+	double khz;
 
-	snprintf(path, sizeof(path), "/sys/devices/system/cpu/cpu%zu/cpufreq/scaling_cur_freq",
-		 cpu);
-	fd = open(path, O_RDONLY | O_CLOEXEC);
-	if (fd < 0)
-		return UNKNOWN;
-	if (read(fd, text, sizeof(text) - 1) > 0)
-		khz = strtoull(text, NULL, 10);
-	close(fd);
-	return khz && khz <= UINT32_MAX ? khz * 1000 : UNKNOWN;
+	snprintf(dir, sizeof(dir), "/sys/devices/system/cpu/cpu%zu/cpufreq", cpu);
+	khz = sysfs_number(dir, "scaling_cur_freq");
+	return khz > 0 && khz <= UINT32_MAX ? (uint64_t)khz * 1000 : UNKNOWN;
 }
 
 /* The kernel moves time between idle and iowait, so only their sum means anything. */

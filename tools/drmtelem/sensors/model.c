@@ -140,3 +140,11 @@ const char *sensors_model(struct device *dev)
 	free(dir);
 	return dev->model;
 }
+
+void sensors_models(const struct source *src)
+{
+	struct device *dev;
+
+	for (size_t i = 0; (dev = source_device(src, i)); i++)
+		sensors_model(dev);
+}

@@ -69,12 +69,6 @@ static void add(struct scan *scan, struct series_set *set, const char *kind, con
 		series->value += min_u64(amount, UINT64_MAX - series->value);
 }
 
-static void copy_parts(struct dt_parts *to, const struct dt_parts *from)
-{
-	for (size_t i = 0; i < from->count; i++)
-		*parts_add(to, "") = from->at[i];
-}
-
 /* A client still has its memory while its fdinfo is blocked, or is not read during a sleep. */
 static struct last_read last_read_of(const struct usage *usage, const struct client *client)
 {
@@ -87,8 +81,8 @@ static struct last_read last_read_of(const struct usage *usage, const struct cli
 			regions = &usage->last[i].regions;
 		}
 	}
-	copy_parts(&read.engines, engines);
-	copy_parts(&read.regions, regions);
+	parts_append(&read.engines, engines);
+	parts_append(&read.regions, regions);
 	return read;
 }
 

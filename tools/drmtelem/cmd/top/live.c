@@ -41,8 +41,7 @@ static void take(struct watched *watched, const struct source *src, const struct
 
 	if (had_answer && answer->timestamp_ns <= watched->answer.timestamp_ns) {
 		span->regions.count = 0;
-		for (size_t i = 0; i < answer->regions.count; i++)
-			*parts_add(&span->regions, "") = answer->regions.at[i];
+		parts_append(&span->regions, &answer->regions);
 		return;
 	}
 	sample_copy(span, answer);

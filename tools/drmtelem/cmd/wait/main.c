@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "base/write.h"
+#include "base/workload.h"
 #include "cmd/commands.h"
 #include "cmd/wait/candidate.h"
 #include "cmd/wait/claim.h"
@@ -175,12 +176,8 @@ static void hand_over(const struct device_list *chosen)
 /* Returns only if @command cannot be run, with the status that a shell would give. */
 static int run_command(char **command)
 {
-	int err;
-
 	execvp(command[0], command);
-	err = errno;
-	warning("cannot run '%s': %s", command[0], strerror(err));
-	return err == ENOENT ? 127 : 126;
+	return workload_cannot_run(command[0], errno);
 }
 
 int cmd_wait(int argc, char **argv)

@@ -100,16 +100,6 @@ static bool has_room_for_empty(const struct watch *watch, struct device *dev)
 	return options.style.format == FORMAT_JSON && *lines_of(dev) + 1 < watch->request->count;
 }
 
-/* Each read costs a process, so it is done only on request. */
-static bool names_a_sensor(const struct output *out)
-{
-	for (size_t i = 0; out->style.fields && i < out->wanted.count; i++)
-		if (out->wanted.at[i].field->unit == UNIT_CELSIUS ||
-		    out->wanted.at[i].field->unit == UNIT_WATTS)
-			return true;
-	return false;
-}
-
 void watch_live(const struct request *request, struct output *out)
 {
 	enum live_mode mode = request->interval_ns ? LIVE_INTERVALS : LIVE_WINDOWS;
@@ -119,7 +109,9 @@ void watch_live(const struct request *request, struct output *out)
 	enum source_status status;
 	struct event event;
 
-	watch.reads_sensors = names_a_sensor(out);
+	/* Each read costs a process, so it is done only on request. */
+	watch.reads_sensors = out->style.fields && (output_wants(out, "temperature_celsius") ||
+						    output_wants(out, "power_watts"));
 	stop_on_interrupt();
 	watch.src = options_source(live);
 
