@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The text of an fdinfo file, through to a client's line. */
 #include "check.h"
-#include "procs/counter.h"
+#include "lib/counter.h"
 #include "procs/describe.h"
 
 static void check_parts(const struct dt_parts *parts)

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "procs/counter.h"
+#include "lib/counter.h"
 
 static int print_loads(char **texts)
 {

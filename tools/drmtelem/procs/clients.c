@@ -5,7 +5,7 @@
 
 #include "base/clock.h"
 #include "procs/clients.h"
-#include "procs/counter.h"
+#include "lib/counter.h"
 #include "procs/wake.h"
 
 /* One struct drm_file in the kernel. Several descriptors and processes may share it. */

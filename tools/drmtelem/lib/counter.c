@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "procs/counter.h"
+#include "lib/counter.h"
 
 #define DIP_LIMIT_NS	NS_PER_S	/* a fall by more work than this is a reset */
 #define JOB_LIMIT_NS	(10 * NS_PER_S)	/* some drivers add a job's whole time when it ends */

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/units.h"
-#include "procs/fdinfo.h"
+#include "lib/fdinfo.h"
 
 /* Longer than any key that we know, with its value. */
 #define LINE_SIZE	128

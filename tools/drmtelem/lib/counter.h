@@ -3,7 +3,7 @@
 #ifndef COUNTER_H
 #define COUNTER_H
 
-#include "procs/fdinfo.h"
+#include "lib/fdinfo.h"
 
 /*
  * Set the window_busy_ns of each engine in @now, which was read @window_ns after @then.
