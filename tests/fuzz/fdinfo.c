@@ -31,12 +31,12 @@ static void check_counters(const char *text, size_t size)
 {
 	struct fdinfo then = {}, now = {};
 
-	fdinfo_parse(&then, text, size / 2);
-	fdinfo_parse(&now, text + size / 2, size - size / 2);
-	counters_measure(&now, &then, NS_PER_S, true);
+	dt_fdinfo_parse(&then, text, size / 2);
+	dt_fdinfo_parse(&now, text + size / 2, size - size / 2);
+	dt_counters_measure(&now, &then, NS_PER_S, true);
 	check_load(dt_engines_derive(&now.engines, NS_PER_S));
-	fdinfo_free(&then);
-	fdinfo_free(&now);
+	dt_fdinfo_free(&then);
+	dt_fdinfo_free(&now);
 }
 
 int fuzz_one(const uint8_t *data, size_t size)
@@ -47,7 +47,7 @@ int fuzz_one(const uint8_t *data, size_t size)
 	struct row row = { .device = &dev };
 	struct fdinfo info = {};
 
-	fdinfo_parse(&info, text, size);
+	dt_fdinfo_parse(&info, text, size);
 	check_parts(&info.engines);
 	check_parts(&info.regions);
 	for (size_t i = 0; i < info.regions.count; i++)
@@ -58,7 +58,7 @@ int fuzz_one(const uint8_t *data, size_t size)
 	check_row(sample_fields, "device,engines,regions", row);
 
 	/* Neither a line without its end nor what was parsed before has any effect. */
-	fdinfo_parse(&info, text, last ? last + 1 - text : 0);
+	dt_fdinfo_parse(&info, text, last ? last + 1 - text : 0);
 	describe(&whole_lines, &info);
 	assert(!strcmp(buf_str(&all), buf_str(&whole_lines)));
 
@@ -67,6 +67,6 @@ int fuzz_one(const uint8_t *data, size_t size)
 
 	buf_free(&all);
 	buf_free(&whole_lines);
-	fdinfo_free(&info);
+	dt_fdinfo_free(&info);
 	return 0;
 }

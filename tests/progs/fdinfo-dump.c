@@ -15,15 +15,15 @@ static int print_loads(char **texts)
 	for (int i = 0; texts[i]; i++) {
 		struct fdinfo *now = &infos[i % 2];
 
-		fdinfo_parse(now, texts[i], strlen(texts[i]));
+		dt_fdinfo_parse(now, texts[i], strlen(texts[i]));
 		if (!i)
 			continue;
-		counters_measure(now, &infos[!(i % 2)], NS_PER_S, true);
-		printf("%g%c", dt_engines_derive(&now->engines, NS_PER_S),
+		dt_counters_measure(now, &infos[!(i % 2)], DT_NS_PER_S, true);
+		printf("%g%c", dt_engines_derive(&now->engines, DT_NS_PER_S),
 		       texts[i + 1] ? ' ' : '\n');
 	}
-	fdinfo_free(&infos[0]);
-	fdinfo_free(&infos[1]);
+	dt_fdinfo_free(&infos[0]);
+	dt_fdinfo_free(&infos[1]);
 	return 0;
 }
 
@@ -34,7 +34,7 @@ int main(int argc, char **argv)
 
 	if (argc > 1)
 		return print_loads(argv + 1);
-	fdinfo_parse(&info, text, fread(text, 1, sizeof(text), stdin));
+	dt_fdinfo_parse(&info, text, fread(text, 1, sizeof(text), stdin));
 	printf("stats %d id %lld\n", info.has_stats, (long long)info.client_id);
 	for (size_t i = 0; i < info.engines.count; i++)
 		printf("engine %s %lld x%lld\n", info.engines.at[i].name,
@@ -43,6 +43,6 @@ int main(int argc, char **argv)
 	for (size_t i = 0; i < info.regions.count; i++)
 		printf("region %s %lld\n", info.regions.at[i].name,
 		       (long long)info.regions.at[i].used_bytes);
-	fdinfo_free(&info);
+	dt_fdinfo_free(&info);
 	return 0;
 }

@@ -1,60 +1,24 @@
 // SPDX-License-Identifier: MIT
 #include <math.h>
-#include <strings.h>
 #include <time.h>
 
 #include "base/units.h"
-
-/* Small enough to add to a clock without wrapping. */
-#define VALUE_MAX (UINT64_C(1) << 62)
-
-struct suffix {
-	const char *name;
-	uint64_t factor;
-};
-
-/* Parse a decimal number and a unit. strtod() accepts too much, and depends on the locale. */
-static int parse_scaled(const char *text, const struct suffix *units, uint64_t *value)
-{
-	double fraction = 0, weight = 1;
-	uint64_t whole = 0;
-	size_t digits = 0;
-
-	for (; *text >= '0' && *text <= '9'; text++, digits++) {
-		if (whole > VALUE_MAX / 10)
-			return -1;
-		whole = whole * 10 + (*text - '0');
-	}
-	if (*text == '.') {
-		for (text++; *text >= '0' && *text <= '9'; text++, digits++) {
-			weight /= 10;
-			fraction += weight * (*text - '0');
-		}
-	}
-	if (*text == ' ' && text[1])
-		text++;
-	while (units->name && strcasecmp(units->name, text) != 0)
-		units++;
-	if (!digits || !units->name || whole > VALUE_MAX / units->factor)
-		return -1;
-	*value = whole * units->factor + (uint64_t)(fraction * (double)units->factor + 0.5);
-	return 0;
-}
+#include "lib/parse.h"
 
 int parse_duration(const char *text, uint64_t *ns)
 {
-	static const struct suffix units[] = {
+	static const struct dt_suffix units[] = {
 		{ "ns", 1 }, { "us", 1000 }, { "ms", NS_PER_MS }, { "s", NS_PER_S },
 		{ "", NS_PER_S }, { "m", 60 * NS_PER_S }, { "min", 60 * NS_PER_S },
 		{ "h", 3600 * NS_PER_S }, { "d", 86400 * NS_PER_S }, {}
 	};
 
-	return parse_scaled(text, units, ns);
+	return dt_parse_scaled(text, units, ns);
 }
 
 int parse_size(const char *text, uint64_t *bytes)
 {
-	static const struct suffix units[] = {
+	static const struct dt_suffix units[] = {
 		{ "", 1 }, { "B", 1 },
 		{ "K", 1ULL << 10 }, { "KiB", 1ULL << 10 }, { "KB", 1000ULL },
 		{ "M", 1ULL << 20 }, { "MiB", 1ULL << 20 }, { "MB", 1000000ULL },
@@ -63,15 +27,15 @@ int parse_size(const char *text, uint64_t *bytes)
 		{}
 	};
 
-	return parse_scaled(text, units, bytes);
+	return dt_parse_scaled(text, units, bytes);
 }
 
 int parse_percent(const char *text, double *percent)
 {
-	static const struct suffix units[] = { { "", 1000000 }, { "%", 1000000 }, {} };
+	static const struct dt_suffix units[] = { { "", 1000000 }, { "%", 1000000 }, {} };
 	uint64_t millionths;
 
-	if (parse_scaled(text, units, &millionths) || millionths > 100000000)
+	if (dt_parse_scaled(text, units, &millionths) || millionths > 100000000)
 		return -1;
 	*percent = (double)millionths / 1e6;
 	return 0;
@@ -79,9 +43,7 @@ int parse_percent(const char *text, double *percent)
 
 int parse_count(const char *text, uint64_t *count)
 {
-	static const struct suffix units[] = { { "", 1 }, {} };
-
-	return strchr(text, '.') ? -1 : parse_scaled(text, units, count);
+	return dt_parse_count(text, count);
 }
 
 static void add_scaled(struct buf *buf, uint64_t value, uint64_t unit, unsigned int decimals,

@@ -1,14 +1,33 @@
 // SPDX-License-Identifier: MIT
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/units.h"
-#include "lib/fdinfo.h"
+#include "fdinfo.h"
+#include "parse.h"
 
 /* Longer than any key that we know, with its value. */
 #define LINE_SIZE	128
 #define BLANKS		" \t"
+
+static const struct dt_suffix time_units[] = { { "ns", 1 }, {} };
+static const struct dt_suffix size_units[] = {
+	{ "", 1 }, { "B", 1 }, { "KiB", 1 << 10 }, { "kB", 1 << 10 }, { "MiB", 1 << 20 },
+	{ "GiB", 1 << 30 }, {}
+};
+
+/* Find or add one of @info's engines or regions. Returns NULL if there is no room. */
+static struct dt_part *need_part(struct fdinfo *info, struct dt_parts *parts, const char *name)
+{
+	struct dt_part *part = dt_parts_find(parts, name);
+
+	if (part || parts->count >= FDINFO_PARTS_LIMIT)
+		return part;
+	part = dt_parts_add(parts, name);
+	info->incomplete |= !part;
+	return part;
+}
 
 /* What follows @prefix in @key, if that can name an engine or a region. */
 static const char *part_name(const char *key, const char *prefix)
@@ -30,10 +49,10 @@ static void take_engine(struct fdinfo *info, const char *key, const char *value)
 
 	if (!name)
 		return;
-	if (group ? parse_count(value, &number) || !number :
-		    !strstr(value, "ns") || parse_duration(value, &number))
+	if (group ? dt_parse_count(value, &number) || !number :
+		    dt_parse_scaled(value, time_units, &number))
 		return;
-	engine = parts_need(&info->engines, name, FDINFO_PARTS_LIMIT);
+	engine = need_part(info, &info->engines, name);
 	if (engine && group)
 		engine->capacity = number;
 	else if (engine)
@@ -47,9 +66,9 @@ static void take_cycles(struct fdinfo *info, const char *key, const char *value)
 	const struct dt_part *engine;
 	uint64_t cycles;
 
-	if (!name || parse_count(value, &cycles))
+	if (!name || dt_parse_count(value, &cycles))
 		return;
-	engine = parts_need(&info->engines, name, FDINFO_PARTS_LIMIT);
+	engine = need_part(info, &info->engines, name);
 	if (engine && total)
 		info->counters[engine - info->engines.at].total_cycles = cycles;
 	else if (engine)
@@ -67,10 +86,11 @@ static void take_region(struct fdinfo *info, const char *key, const char *value)
 	struct dt_part *region;
 	uint64_t bytes;
 
-	if (!name || part_name(key, "drm-total-cycles-") || parse_size(value, &bytes))
+	if (!name || part_name(key, "drm-total-cycles-") ||
+	    dt_parse_scaled(value, size_units, &bytes))
 		return;
-	region = parts_need(&info->regions, name, FDINFO_PARTS_LIMIT);
-	if (region && (resident || region->used_bytes == UNKNOWN))
+	region = need_part(info, &info->regions, name);
+	if (region && (resident || region->used_bytes == DRMTELEM_UNKNOWN))
 		region->used_bytes = bytes;
 }
 
@@ -83,8 +103,8 @@ static void take_line(struct fdinfo *info, char *value)
 	value += strspn(value, BLANKS);
 	if (!strcmp(key, "drm-driver"))
 		info->has_stats = true;
-	if (!strcmp(key, "drm-client-id") && parse_count(value, &info->client_id))
-		info->client_id = UNKNOWN;
+	if (!strcmp(key, "drm-client-id") && dt_parse_count(value, &info->client_id))
+		info->client_id = DRMTELEM_UNKNOWN;
 	if (!strcmp(key, "drm-pdev"))
 		snprintf(info->pdev, sizeof(info->pdev), "%s", value);
 	take_engine(info, key, value);
@@ -92,17 +112,18 @@ static void take_line(struct fdinfo *info, char *value)
 	take_region(info, key, value);
 }
 
-void fdinfo_parse(struct fdinfo *info, const char *text, size_t len)
+int dt_fdinfo_parse(struct fdinfo *info, const char *text, size_t len)
 {
 	const char *end;
 
+	info->incomplete = false;
 	info->has_stats = false;
 	info->pdev[0] = '\0';
-	info->client_id = UNKNOWN;
+	info->client_id = DRMTELEM_UNKNOWN;
 	info->engines.count = 0;
 	info->regions.count = 0;
 	for (size_t i = 0; i < FDINFO_PARTS_LIMIT; i++)
-		info->counters[i] = (struct fdinfo_counter){ UNKNOWN, UNKNOWN, 0 };
+		info->counters[i] = (struct fdinfo_counter){ DRMTELEM_UNKNOWN, DRMTELEM_UNKNOWN, 0 };
 
 	/* A last line without its newline may have lost digits. */
 	while (len && (end = memchr(text, '\n', len))) {
@@ -117,9 +138,10 @@ void fdinfo_parse(struct fdinfo *info, const char *text, size_t len)
 		text += line_len + 1;
 		len -= line_len + 1;
 	}
+	return info->incomplete ? -ENOMEM : 0;
 }
 
-void fdinfo_free(struct fdinfo *info)
+void dt_fdinfo_free(struct fdinfo *info)
 {
 	free(info->engines.at);
 	free(info->regions.at);

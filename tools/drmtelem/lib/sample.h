@@ -11,7 +11,8 @@
 
 #include <drmtelem.h>
 
-#define DT_NAME_SIZE 32
+#define DT_NAME_SIZE	32
+#define DT_NS_PER_S	UINT64_C(1000000000)
 
 /* An engine or a memory region. The programs use it for a CPU too. */
 struct dt_part {

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "procs/clients.h"
 #include "lib/counter.h"
+#include "procs/clients.h"
 #include "procs/wake.h"
 
 /* One struct drm_file in the kernel. Several descriptors and processes may share it. */
@@ -50,11 +50,12 @@ static void add_file(struct clients *clients, const struct source *src,
 
 	if (!fdinfo->blocked && !fdinfo->done_ns)
 		return;
-	fdinfo_parse(&parsed.info, fdinfo->text.data, fdinfo->text.len);
+	if (dt_fdinfo_parse(&parsed.info, fdinfo->text.data, fdinfo->text.len))
+		out_of_memory();
 	parsed.dev = device_at(src, found->dev, parsed.info.pdev);
 	file = find_file(clients, &parsed);
 	if (file || !parsed.dev) {
-		fdinfo_free(&parsed.info);
+		dt_fdinfo_free(&parsed.info);
 	} else {
 		clients->files = xreallocarray(clients->files, clients->n_files + 1, sizeof(*file));
 		file = &clients->files[clients->n_files++];
@@ -84,7 +85,7 @@ static void measure(struct open_file *file, const struct clients *before, uint64
 	uint64_t since_ns = old ? old->read_ns : before->scanned_ns;
 
 	file->idle = old;
-	/* The same text again: remember what counters_measure() made of its dips and resets. */
+	/* The same text again: remember what dt_counters_measure() made of its dips and resets. */
 	if (old && old->read_ns == file->read_ns)
 		memcpy(file->info.counters, old->info.counters, sizeof(old->info.counters));
 	if (!since_ns || file->read_ns <= since_ns)
@@ -93,8 +94,8 @@ static void measure(struct open_file *file, const struct clients *before, uint64
 	/* amdgpu names an engine only once it is used. But one that comes back is not new. */
 	file->lost_engine = old && (old->lost_engine ||
 				    file->info.engines.count < old->info.engines.count);
-	counters_measure(&file->info, old ? &old->info : &nothing, file->window_ns,
-			 old ? !file->lost_engine : is_new(file, before, pid));
+	dt_counters_measure(&file->info, old ? &old->info : &nothing, file->window_ns,
+			    old ? !file->lost_engine : is_new(file, before, pid));
 	for (size_t i = 0; i < file->info.engines.count; i++) {
 		uint64_t busy_ns = file->info.engines.at[i].window_busy_ns;
 
@@ -259,7 +260,7 @@ void clients_free(struct clients *clients)
 		client_release(&clients->at[i]);
 	for (size_t i = 0; i < clients->n_files; i++) {
 		free(clients->files[i].holders.at);
-		fdinfo_free(&clients->files[i].info);
+		dt_fdinfo_free(&clients->files[i].info);
 	}
 	free(clients->at);
 	free(clients->files);
