@@ -3,7 +3,7 @@
 export KERNEL KERNEL_SRC SKIP SANITIZE SERIES_DIR DEVICE LOAD
 
 .PHONY: help demo demo-patched demo-top demo-tuning test stress bench fuzz lint series check-series
-.PHONY: check-arm check-hardware generate promises programs deb static clean
+.PHONY: check-arm check-hardware generate promises programs nvtop deb static clean
 .PHONY: install uninstall
 
 # 'make help' prints the text that follows ## on each target's line.
@@ -78,6 +78,9 @@ programs: ## build drmtelem, its library and the tests' programs in build/
 	@$(MAKE) --no-print-directory -C tools/drmtelem -f Makefile \
 		-f ../../tests/progs/build.mk -f ../../tests/bench/build.mk \
 		O='$(O)' WERROR=1
+
+nvtop: ## build build/nvtop/nvtop: Debian's nvtop with a back end on our library
+	@scripts/build-nvtop
 
 deb: ## build a Debian package of the programs and the library in build/
 	@$(MAKE) --no-print-directory -C tools/drmtelem deb

@@ -60,18 +60,20 @@ use_host_sources() {
 }
 
 # open_debian NAME SUITE...: switch to these Debian suites, on the mirrors that the host
-# uses. Call use_host_sources first. Fails if the host has no Debian mirror.
+# uses. Call use_host_sources first. Fails if the host has no Debian mirror. With
+# source_type=deb-src, the lists are those of source packages.
 open_debian() {
 	local keys=/usr/share/keyrings/debian-archive-keyring.gpg main security suite sources=()
+	local start="${source_type:-deb} [signed-by=$keys]"
 
 	main=$(mirror Debian)
 	security=$(mirror Debian-Security)
 	[[ $main ]] || return 1
 	for suite in "${@:2}"; do
 		if [[ $suite == *-security ]]; then
-			sources+=("deb [signed-by=$keys] ${security:-${main%/}-security} $suite main")
+			sources+=("$start ${security:-${main%/}-security} $suite main")
 		else
-			sources+=("deb [signed-by=$keys] $main $suite main")
+			sources+=("$start $main $suite main")
 		fi
 	done
 	open_lists "$1" "${sources[@]}"

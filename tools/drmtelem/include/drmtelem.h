@@ -137,6 +137,17 @@ const char *drmtelem_device_driver(const struct drmtelem_device *dev);
 const char *drmtelem_device_bus_id(const struct drmtelem_device *dev);
 
 /**
+ * drmtelem_device_has_node() - Tell whether a character device is one of a device's nodes
+ * @dev: the device
+ * @major: the major() of the node's st_rdev
+ * @minor: its minor()
+ *
+ * Return: 1 for the device's card, render or accel node, else 0.
+ */
+int drmtelem_device_has_node(const struct drmtelem_device *dev, unsigned int major,
+			     unsigned int minor);
+
+/**
  * drmtelem_device_set_data() - Attach the caller's own pointer to a device
  * @dev: the device
  * @data: anything; the library neither reads nor frees it
@@ -154,9 +165,8 @@ void *drmtelem_device_data(const struct drmtelem_device *dev);
 /**
  * drmtelem_query() - Get a device's last window and its present memory use
  * @dev: the device
- * @sample: set to the answer, which lasts until the context's next call to
- *	    drmtelem_query(), drmtelem_measure(), drmtelem_query_load() or
- *	    drmtelem_read()
+ * @sample: set to the answer, which lasts until the context's next call that
+ *	    queries or measures a device, or to drmtelem_read()
  *
  * The window can be very short, or very long if nobody has looked for a while.
  * On a suspended device it is the sleep so far. So for the load at present, use
@@ -181,6 +191,34 @@ int drmtelem_query(struct drmtelem_device *dev, const struct drmtelem_sample **s
  * Return: 0 or a negative errno; -EINTR if a signal ended the wait.
  */
 int drmtelem_measure(struct drmtelem_device *dev, const struct drmtelem_sample **sample);
+
+/**
+ * drmtelem_measure_all() - Measure all devices over the same time
+ * @ctx: the context
+ *
+ * This blocks for as long as the slowest drmtelem_measure() would, and keeps the
+ * results. Each device's next drmtelem_measure(), or its first drmtelem_query_span()
+ * or drmtelem_query_load(), then returns that result at once, however old it is by
+ * then. Devices that are gone are skipped.
+ *
+ * Return: 0 or a negative errno; -EINTR if a signal ended the wait.
+ */
+int drmtelem_measure_all(struct drmtelem *ctx);
+
+/**
+ * drmtelem_query_span() - Get all of a device's figures since the caller last asked
+ * @dev: the device
+ * @sample: set to the answer, which lasts as long as one from drmtelem_query()
+ *
+ * This is drmtelem_query_load() with a whole sample for an answer, and a call to
+ * either counts as the last call for both. The sample's window starts where that of
+ * the last call ended, so its engines have their busy times since then too. If the
+ * device has worked and is now asleep, the frequency is the one that the work ran
+ * at. The memory use is that of the present. Only the first call can block.
+ *
+ * Return: 0 or a negative errno.
+ */
+int drmtelem_query_span(struct drmtelem_device *dev, const struct drmtelem_sample **sample);
 
 /**
  * drmtelem_query_load() - Get a device's load since the caller last asked
@@ -217,7 +255,7 @@ int drmtelem_query_load(struct drmtelem_device *dev, double *percent);
  * @DRMTELEM_SAMPLE_RESETS: total number of times that the device has been reset,
  *	up to the moment at which the sample was sent
  *
- * The first four are always known.
+ * The first four are always known, except in a sample from drmtelem_client_read().
  */
 enum drmtelem_sample_key {
 	DRMTELEM_SAMPLE_SEQ = 1,
@@ -340,6 +378,51 @@ const char *drmtelem_region_name(const struct drmtelem_sample *sample, size_t in
  */
 uint64_t drmtelem_region_get(const struct drmtelem_sample *sample, size_t index,
 			     enum drmtelem_region_key key);
+
+/**
+ * drmtelem_main_region() - Choose the region to show as "the GPU's memory"
+ * @sample: the sample
+ *
+ * That is the first region on the GPU's own board, whose name starts with "vram",
+ * "local" or "dram", unless its size is 0. Without one, it is the first region.
+ *
+ * Return: the region's index; 0 if the sample has no regions.
+ */
+size_t drmtelem_main_region(const struct drmtelem_sample *sample);
+
+/**
+ * drmtelem_client_read() - Get the load and memory use of one open file of a device
+ * @dev: the device
+ * @fd: an open /proc/PID/fdinfo/N, where descriptor N is a node of @dev; its offset
+ *	is neither used nor changed
+ * @sample: set to the answer, which lasts until the device's next call to this
+ *	    function or to drmtelem_client_end_round()
+ *
+ * At each refresh, call this for each such descriptor, and then call
+ * drmtelem_client_end_round(). The library recognizes a file by its drm-client-id.
+ *
+ * The sample has only a timestamp, a window, engines, and regions without sizes. The
+ * window starts at the file's reading in the previous round. The load is the busiest
+ * engine's. It is NaN in the file's first round, when its counters have been reset,
+ * and if the driver prints none. A region's use is what is resident, or else the total.
+ *
+ * The call blocks if the driver does, as some do during a GPU reset. Reading xe's
+ * fdinfo wakes the GPU, so it is not read while the load from drmtelem_query_span()
+ * is 0, nor before the first such load.
+ *
+ * Return: 0; -EALREADY if this round has read the same file, which processes may
+ * share; -EAGAIN if the read would wake the device; or another negative errno.
+ */
+int drmtelem_client_read(struct drmtelem_device *dev, int fd,
+			 const struct drmtelem_sample **sample);
+
+/**
+ * drmtelem_client_end_round() - End a round of drmtelem_client_read()
+ * @dev: the device
+ *
+ * The library forgets the files that the round did not read.
+ */
+void drmtelem_client_end_round(struct drmtelem_device *dev);
 
 /**
  * enum drmtelem_subscription - What to hear of, besides hotplug

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "internal.h"
+#include "node.h"
 
 static void name_device(struct drmtelem_device *dev)
 {
@@ -50,6 +51,7 @@ void dt_device_free(struct drmtelem_device *dev)
 		return;
 	dt_meter_release(&dev->meter);
 	dt_sample_release(&dev->previous);
+	dt_clients_release(&dev->clients);
 	free(dev->driver);
 	free(dev->bus_id);
 	free(dev);
@@ -134,6 +136,14 @@ const char *drmtelem_device_driver(const struct drmtelem_device *dev)
 const char *drmtelem_device_bus_id(const struct drmtelem_device *dev)
 {
 	return dev->bus_id;
+}
+
+int drmtelem_device_has_node(const struct drmtelem_device *dev, unsigned int major,
+			     unsigned int minor)
+{
+	return dt_is_node(major, minor, dev->value[DRMTELEM_DEVICE_PRIMARY_MINOR],
+			  dev->value[DRMTELEM_DEVICE_RENDER_MINOR],
+			  dev->value[DRMTELEM_DEVICE_ACCEL_MINOR]);
 }
 
 void drmtelem_device_set_data(struct drmtelem_device *dev, void *data)

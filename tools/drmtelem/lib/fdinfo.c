@@ -146,3 +146,9 @@ void dt_fdinfo_free(struct fdinfo *info)
 	free(info->engines.at);
 	free(info->regions.at);
 }
+
+/* xe resumes the GPU to read the clock for drm-total-cycles. */
+bool dt_fdinfo_wakes(const char *driver)
+{
+	return driver && !strcmp(driver, "xe");
+}

@@ -29,4 +29,7 @@ struct fdinfo {
 int dt_fdinfo_parse(struct fdinfo *info, const char *text, size_t len);
 void dt_fdinfo_free(struct fdinfo *info);
 
+/* Whether reading @driver's fdinfo resumes the GPU. @driver may be NULL. */
+bool dt_fdinfo_wakes(const char *driver);
+
 #endif

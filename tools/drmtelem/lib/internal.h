@@ -13,6 +13,12 @@ struct dt_channel {
 	struct dt_message msg;
 };
 
+/* What drmtelem_client_read() keeps. Starts zeroed. */
+struct dt_clients {
+	void *this_round, *last_round;	/* trees of tsearch(), by drm-client-id */
+	struct dt_client *spare;	/* in neither tree */
+};
+
 struct drmtelem_device {
 	struct drmtelem *ctx;
 	char name[32];
@@ -21,7 +27,8 @@ struct drmtelem_device {
 	void *data;
 
 	struct dt_meter meter;		/* of a drmtelem_measure() that is under way */
-	struct drmtelem_sample previous; /* of drmtelem_query_load(), if its timestamp is set */
+	struct drmtelem_sample previous; /* of drmtelem_query_span(), if its timestamp is set */
+	struct dt_clients clients;
 
 	unsigned int pending;		/* a bit for each type of event not yet reported */
 	struct drmtelem_device *next_pending;
@@ -86,6 +93,9 @@ struct drmtelem_device *dt_devices_find(const struct dt_devices *devices, uint64
 int dt_devices_insert(struct dt_devices *devices, struct drmtelem_device *dev);
 void dt_devices_remove(struct dt_devices *devices, struct drmtelem_device *dev);
 void dt_devices_clear(struct dt_devices *devices);
+
+/* client.c */
+void dt_clients_release(struct dt_clients *clients);
 
 /* mute.c */
 int dt_mute_apply(struct drmtelem *ctx);

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The tables, and the getters of a sample, which go by them. */
+#include <string.h>
+
 #include "drm_telemetry.h"
 #include "numbers.h"
 
@@ -106,4 +108,23 @@ uint64_t drmtelem_region_get(const struct drmtelem_sample *sample, size_t index,
 			     enum drmtelem_region_key key)
 {
 	return get(part_at(&sample->regions, index), dt_region_numbers, key);
+}
+
+/* Drivers number such regions if a GPU can have several: "vram0", "local0". */
+static bool is_on_board(const char *region)
+{
+	static const char *const names[] = { "vram", "local", "dram", NULL };
+
+	for (const char *const *name = names; *name; name++)
+		if (!strncmp(region, *name, strlen(*name)))
+			return true;
+	return false;
+}
+
+size_t drmtelem_main_region(const struct drmtelem_sample *sample)
+{
+	for (size_t i = 0; i < sample->regions.count; i++)
+		if (is_on_board(sample->regions.at[i].name) && sample->regions.at[i].total_bytes)
+			return i;
+	return 0;
 }

@@ -40,12 +40,9 @@ static bool path_matches(const char *path, const struct device *dev)
 	/* The node may be missing in a container or just after a hotplug: use its name. */
 	if (stat(path, &node))
 		return !strncmp(path, "/dev/", 5) && names_any_node(strrchr(path, '/') + 1, dev);
-	if (!S_ISCHR(node.st_mode))
-		return false;
-	if (major(node.st_rdev) == ACCEL_MAJOR)
-		return minor(node.st_rdev) == dev->accel_minor;
-	return major(node.st_rdev) == DRM_MAJOR && (minor(node.st_rdev) == dev->primary_minor ||
-						    minor(node.st_rdev) == dev->render_minor);
+	return S_ISCHR(node.st_mode) &&
+	       dt_is_node(major(node.st_rdev), minor(node.st_rdev), dev->primary_minor,
+			  dev->render_minor, dev->accel_minor);
 }
 
 /* Whether @term is the formatted text, in upper or lower case, plus any by-path suffix. */

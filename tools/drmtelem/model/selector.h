@@ -3,10 +3,8 @@
 #ifndef SELECTOR_H
 #define SELECTOR_H
 
+#include "lib/node.h"
 #include "model/sample.h"
-
-#define DRM_MAJOR	226
-#define ACCEL_MAJOR	261
 
 /* Starts zeroed, which selects every device. */
 struct selector {

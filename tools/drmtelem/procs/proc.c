@@ -138,11 +138,8 @@ static int next_number(DIR *dir)
 
 static bool is_node_of(const struct statx *node, const struct device *dev)
 {
-	uint64_t minor = node->stx_rdev_minor;
-
-	if (node->stx_rdev_major == DRM_MAJOR)
-		return minor == dev->primary_minor || minor == dev->render_minor;
-	return node->stx_rdev_major == ACCEL_MAJOR && minor == dev->accel_minor;
+	return dt_is_node(node->stx_rdev_major, node->stx_rdev_minor, dev->primary_minor,
+			  dev->render_minor, dev->accel_minor);
 }
 
 static struct device *device_of(const struct source *src, const struct statx *node)

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/fdinfo.h"
 #include "procs/wake.h"
 #include "sensors/awake.h"
 #include "sensors/sysfs.h"
@@ -11,7 +12,7 @@
 
 static char *xe_parent(const struct device *dev)
 {
-	return dev && dev->driver && !strcmp(dev->driver, "xe") ? sysfs_parent(dev) : NULL;
+	return dev && dt_fdinfo_wakes(dev->driver) ? sysfs_parent(dev) : NULL;
 }
 
 bool fdinfo_would_wake(const struct device *dev)

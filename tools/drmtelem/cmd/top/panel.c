@@ -38,8 +38,9 @@ void state_draw(struct pen *pen, const struct gpu *gpu)
 const struct dt_part *chosen_region(const struct top *top, const struct gpu *gpu)
 {
 	const struct dt_parts *regions = &gpu->now.regions;
+	size_t index = drmtelem_main_region(&gpu->now) + top->region;
 
-	return regions->count ? &regions->at[top->region % regions->count] : NULL;
+	return regions->count ? &regions->at[index % regions->count] : NULL;
 }
 
 /* A single region needs no meter: its graph's heading has the same figures. */
