@@ -11,6 +11,9 @@
 
 #include "bench.h"
 
+/* gpu_load, and two files for each of two regions */
+#define SIMULATED_VIEWS 5
+
 uint64_t clock_ns(clockid_t clock)
 {
 	struct timespec ts;
@@ -75,20 +78,28 @@ uint64_t trace_time_ns(const char *line, const char *event)
 	return blank ? strtod(blank, NULL) * NS_PER_S : 0;
 }
 
-/* Find the debugfs and sysfs files that hold the same figures as a sample. gpu_load is first. */
+/*
+ * Find the debugfs and sysfs files that hold the same figures as a sample. gpu_load is first.
+ * The module has no such files, so there a poller reads cur_freq in place of each.
+ */
 void file_views(const char *card, glob_t *files)
 {
-	char pattern[256];
+	char views[256], freq[256];
+	int i;
 
-	snprintf(pattern, sizeof(pattern),
-		 "/sys/{kernel/debug/dri/%s/gpu_load,class/drm/%s/memstat/*/*}",
+	snprintf(views, sizeof(views), "/sys/{kernel/debug/dri/%s/gpu_load,class/drm/%s/memstat/*/*}",
 		 card + strlen("card"), card);
-	if (glob(pattern, GLOB_BRACE, NULL, files) || !strstr(files->gl_pathv[0], "gpu_load"))
-		errx(1, "%s has no gpu_load: this needs root and CONFIG_DRM_TELEMETRY_FILES", card);
-
-	snprintf(pattern, sizeof(pattern), "/sys/class/devfreq/%s/cur_freq",
+	snprintf(freq, sizeof(freq), "/sys/class/devfreq/%s/cur_freq",
 		 drmtelem_device_bus_id(find_device(card)));
-	glob(pattern, GLOB_APPEND, NULL, files);
+
+	if (!access("/sys/module/drm_telemetry", F_OK)) {
+		for (i = 0; i < SIMULATED_VIEWS; i++)
+			if (glob(freq, i ? GLOB_APPEND : 0, NULL, files))
+				errx(1, "%s has no devfreq device", card);
+	} else if (glob(views, GLOB_BRACE, NULL, files) || !strstr(files->gl_pathv[0], "gpu_load")) {
+		errx(1, "%s has no gpu_load: this needs root and CONFIG_DRM_TELEMETRY_FILES", card);
+	}
+	glob(freq, GLOB_APPEND, NULL, files);
 }
 
 pid_t start(char *const argv[], const char *output)
