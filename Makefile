@@ -82,7 +82,7 @@ programs: ## build drmtelem, its library and the tests' programs in build/
 nvtop: ## build build/nvtop/nvtop: Debian's nvtop with a back end on our library
 	@scripts/build-nvtop
 
-deb: ## build a Debian package of the programs and the library in build/
+deb: ## build Debian packages of the programs, the library and the module in build/
 	@$(MAKE) --no-print-directory -C tools/drmtelem deb
 
 static: ## build build/static/drmtelem, which needs no library

@@ -8,7 +8,6 @@
 umask 022
 
 version=$(sed -n 's|^VERSION := ||p' "$top/tools/drmtelem/Makefile")
-loaded=/sys/module/drm_telemetry
 
 # Make DESTDIR absolute, because the programs' make runs in another directory. Refuse '/':
 # staging deletes usr/src/drmtelem-VERSION, which in the real /usr/src may be somebody's
@@ -26,6 +25,24 @@ have() {
 need_root() {
 	((EUID == 0)) || die "this needs root: run 'sudo make $1'," \
 		"or 'make -C tools/drmtelem $1 PREFIX=DIR' for the programs alone"
+}
+
+# owner PATTERN: print the Debian package that has such a file, if there is one.
+owner() {
+	{ dpkg-query --search "$1" 2>/dev/null || true; } | sed -n '1s/:.*//p'
+}
+
+module_package() {
+	owner '/usr/src/drmtelem-*/dkms.conf'
+}
+
+# Refuse to overwrite or remove the programs of a package.
+check_prefix() {
+	local prefix package
+
+	prefix=$(realpath -m "${PREFIX:-/usr/local}")
+	package=$(owner "${prefix%/}/bin/drmtelem")
+	[[ ! $package ]] || die "the programs in $prefix belong to the package $package: use apt"
 }
 
 systemd_runs() {
@@ -62,18 +79,4 @@ remove_version() {
 		quietly run_dkms remove "drmtelem/$1" --all ||
 		die "DKMS could not remove drmtelem/$1"
 	rm -r "/usr/src/drmtelem-$1"
-}
-
-# Call this only after the module's file has been replaced or removed. Otherwise any
-# client's request would autoload the old module again.
-unload_module() {
-	local error _
-
-	# Retry, because each query holds a reference to the module for a moment.
-	for _ in {1..20}; do
-		[[ -d $loaded ]] || return 0
-		error=$(rmmod drm_telemetry 2>&1) && return 0
-		sleep 0.1
-	done
-	die "the files are done, but the old module stays until you reboot: $error"
 }

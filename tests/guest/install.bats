@@ -1,19 +1,19 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# The Debian package and the static program, which tests/prepare builds.
+# The Debian packages and the static program, which tests/prepare builds. The tests that install
+# the packages are in tests/install and tests/packages.
 # bats file_tags=plain
 
 load helpers
 
 build=$BATS_TEST_DIRNAME/../../build
 
-@test "the Debian package installs, and its programs, example and completion work" {
-	local card lib debs=("$build"/drmtelem_*.deb)
+@test "the Debian packages' programs, example and completion work" {
+	local card lib package
 
-	# Copy dpkg's database, so that the machine's packages satisfy the dependencies.
-	mkdir -p root/var/lib/dpkg
-	cp /var/lib/dpkg/status root/var/lib/dpkg
-	run -0 dpkg --root "$PWD/root" --log /dev/null --install "${debs[-1]}"
+	for package in drmtelem libdrmtelem0 libdrmtelem-dev; do
+		dpkg-deb --extract "$build/$package"_*.deb root
+	done
 	PATH=$PWD/root/usr/bin:/usr/bin:/bin
 	sim_add a job_us=10000 source=counter
 	card=$(sim_card a)

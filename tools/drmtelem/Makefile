@@ -8,7 +8,7 @@
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
 
-VERSION := 0.4.0
+VERSION := 0.5.0
 SONAME := libdrmtelem.so.0
 
 ifneq ($(word 2,$(CURDIR))$(word 2,$(O)),)

@@ -18,6 +18,10 @@ else
 built_pages := $(addprefix $(O)/man/,$(pages))
 endif
 
+ifeq ($(COMPLETE),1)
+$(if $(left_out),$(error COMPLETE=1, but this would leave out $(left_out)))
+endif
+
 define man_page
 $(call say,MAN)
 $(Q)$(RST2MAN) --strict $< $@
@@ -46,7 +50,8 @@ install: all $(built_pages)
 	$(Q)for page in $(built_pages); do \
 		install -Dm644 -t "$$prefix/share/man/man$${page##*.}" $$page || exit; done
 	$(Q)install -Dm644 dist/completion.bash "$$prefix/share/bash-completion/completions/drmtelem"
-	$(Q)install -Dm644 -t "$$prefix/share/doc/drmtelem/examples" examples/subscribe.c
+	$(Q)install -Dm644 -t "$$prefix/share/doc/drmtelem/examples" \
+		$(wildcard examples/*.c examples/*.py)
 	$(Q)install -Dm644 $(top)/LICENSES/MIT "$$prefix/share/doc/drmtelem/copyright"
 	$(Q)install -Dm644 -t "$$prefix/share/drmtelem" dist/alerts.yml dist/dashboard.json
 ifneq ($(filter %/drmtelem-serve,$(programs)),)
@@ -74,4 +79,4 @@ $(O)/static/drmtelem: $(BUILT_IN) $(COMMON)
 	$(call link,-static -s)
 
 deb:
-	+$(Q)dist/make-deb $(VERSION) $(O)
+	$(Q)$(top)/scripts/build-deb $(O)
