@@ -11,88 +11,57 @@
 #include <netlink/genl/genl.h>
 #include <netlink/msg.h>
 
+#include "attr.h"
 #include "decode.h"
 #include "drm_telemetry.h"
 
 #define MAX_ERRNO 4095
 
-/* A "uint" takes four bytes if it fits them, and nla_get_u64() reads that as 0. */
-static uint64_t get_number(const struct nlattr *attr)
+/* Set the @size bytes of numbers at @first to DRMTELEM_UNKNOWN, which has every bit set. */
+static void forget(void *first, size_t size)
 {
-	switch (nla_len(attr)) {
-	case sizeof(uint16_t):
-		return nla_get_u16(attr);
-	case sizeof(uint32_t):
-		return nla_get_u32(attr);
-	case sizeof(uint64_t):
-		return nla_get_u64(attr);
-	default:
-		return DRMTELEM_UNKNOWN;
-	}
+	memset(first, 0xff, size);
 }
 
-static const char *get_string(const struct nlattr *attr)
+static inline void store(void *holder, const struct dt_numbers *numbers, const struct nlattr *attr)
 {
-	return attr && memchr(nla_data(attr), 0, nla_len(attr)) ? nla_data(attr) : NULL;
-}
+	size_t end = dt_attr_type(attr) < DT_NUMBERS_MAX ? numbers->by_type[dt_attr_type(attr)] : 0;
+	uint64_t value = dt_attr_number(attr);
 
-static void set(void *holder, const struct dt_number *number, uint64_t value)
-{
-	((uint64_t *)holder)[number->offset / sizeof(value)] = value;
-}
-
-static void forget(void *holder, const struct dt_number *number)
-{
-	for (; number->key; number++)
-		set(holder, number, DRMTELEM_UNKNOWN);
-}
-
-static void store(void *holder, const struct dt_number *number, const struct nlattr *attr)
-{
-	int type = nla_type(attr);
-
-	while (number->key && number->attr != type)
-		number++;
-	if (number->key)
-		set(holder, number, get_number(attr));
+	if (end)
+		memcpy((char *)holder + end - sizeof(value), &value, sizeof(value));
 }
 
 /* Returns whether the attributes fill the message. */
-static bool decode_device(struct nlattr *head, int len, struct dt_device_info *info)
+static bool decode_device(struct dt_attrs attrs, struct dt_device_info *info)
 {
-	struct nlattr *attr;
-	int left;
-
 	info->driver = NULL;
 	info->bus_id = NULL;
-	info->value[0] = DRMTELEM_UNKNOWN;
-	forget(info, dt_device_numbers);
-	nla_for_each_attr(attr, head, len, left) {
-		if (nla_type(attr) == DRM_TELEMETRY_A_DEV_DRIVER)
-			info->driver = get_string(attr);
-		else if (nla_type(attr) == DRM_TELEMETRY_A_DEV_BUS_ID)
-			info->bus_id = get_string(attr);
+	forget(info->value, sizeof(info->value));
+	for (; dt_attrs_ok(attrs); dt_attrs_next(&attrs)) {
+		if (dt_attr_type(attrs.at) == DRM_TELEMETRY_A_DEV_DRIVER)
+			info->driver = dt_attr_string(attrs.at);
+		else if (dt_attr_type(attrs.at) == DRM_TELEMETRY_A_DEV_BUS_ID)
+			info->bus_id = dt_attr_string(attrs.at);
 		else
-			store(info, dt_device_numbers, attr);
+			store(info, &dt_device_numbers, attrs.at);
 	}
-	return left <= 0;
+	return attrs.left <= 0;
 }
 
-static int decode_part(struct nlattr *nest, int name_type, const struct dt_number *numbers,
-		       struct dt_parts *parts)
+static int decode_part(struct dt_attrs attrs, unsigned int name_type,
+		       const struct dt_numbers *numbers, struct dt_parts *parts)
 {
 	struct dt_part *part = dt_parts_add(parts, "");
 	const char *name = NULL;
-	struct nlattr *attr;
-	int left;
 
 	if (!part)
 		return -ENOMEM;
-	nla_for_each_nested(attr, nest, left) {
-		if (nla_type(attr) == name_type)
-			name = get_string(attr);
+	for (; dt_attrs_ok(attrs); dt_attrs_next(&attrs)) {
+		if (dt_attr_type(attrs.at) == name_type)
+			name = dt_attr_string(attrs.at);
 		else
-			store(part, numbers, attr);
+			store(part, numbers, attrs.at);
 	}
 	/* Drop a part whose name the spec does not allow, but keep the rest of the sample. */
 	if (!name || !*name || !memccpy(part->name, name, 0, sizeof(part->name)))
@@ -100,42 +69,41 @@ static int decode_part(struct nlattr *nest, int name_type, const struct dt_numbe
 	return 0;
 }
 
-static int decode_sample(struct nlattr *head, int len, struct dt_message *msg)
+static int decode_sample(struct dt_attrs attrs, struct dt_message *msg)
 {
 	struct drmtelem_sample *sample = &msg->sample;
 	uint64_t id = DRMTELEM_UNKNOWN;
-	struct nlattr *attr;
-	int left, err = 0;
+	int err = 0;
 
-	forget(sample, dt_sample_numbers);
+	forget(sample, offsetof(struct drmtelem_sample, engines));
 	sample->suspended = 0;
 	sample->window_suspended_ns = DRMTELEM_UNKNOWN;
 	sample->engines.count = 0;
 	sample->regions.count = 0;
-	nla_for_each_attr(attr, head, len, left) {
-		switch (nla_type(attr)) {
+	for (; dt_attrs_ok(attrs); dt_attrs_next(&attrs)) {
+		switch (dt_attr_type(attrs.at)) {
 		case DRM_TELEMETRY_A_SAMPLE_ID:
-			id = get_number(attr);
+			id = dt_attr_number(attrs.at);
 			break;
 		case DRM_TELEMETRY_A_SAMPLE_SUSPENDED:
 			sample->suspended = 1;
 			break;
 		case DRM_TELEMETRY_A_SAMPLE_ENGINE:
-			err = decode_part(attr, DRM_TELEMETRY_A_ENGINE_NAME, dt_engine_numbers,
-					  &sample->engines);
+			err = decode_part(dt_attr_nested(attrs.at), DRM_TELEMETRY_A_ENGINE_NAME,
+					  &dt_engine_numbers, &sample->engines);
 			break;
 		case DRM_TELEMETRY_A_SAMPLE_REGION:
-			err = decode_part(attr, DRM_TELEMETRY_A_REGION_NAME, dt_region_numbers,
-					  &sample->regions);
+			err = decode_part(dt_attr_nested(attrs.at), DRM_TELEMETRY_A_REGION_NAME,
+					  &dt_region_numbers, &sample->regions);
 			break;
 		default:
-			store(sample, dt_sample_numbers, attr);
+			store(sample, &dt_sample_numbers, attrs.at);
 		}
 		if (err)
 			return err;
 	}
 
-	if (left > 0 || id > UINT32_MAX || sample->seq == DRMTELEM_UNKNOWN ||
+	if (attrs.left > 0 || id > UINT32_MAX || sample->seq == DRMTELEM_UNKNOWN ||
 	    sample->timestamp_ns == DRMTELEM_UNKNOWN || sample->window_ns == DRMTELEM_UNKNOWN)
 		return -EBADMSG;
 	msg->sample_id = id;
@@ -145,7 +113,7 @@ static int decode_sample(struct nlattr *head, int len, struct dt_message *msg)
 
 static bool is_named(struct nlattr *head, int len, int type, const char *wanted)
 {
-	const char *name = get_string(nla_find(head, len, type));
+	const char *name = dt_attr_string(nla_find(head, len, type));
 
 	return name && !strcmp(name, wanted);
 }
@@ -160,7 +128,7 @@ static uint32_t find_group(struct nlattr *groups, const char *name)
 	nla_for_each_nested(group, groups, left) {
 		id = nla_find(nla_data(group), nla_len(group), CTRL_ATTR_MCAST_GRP_ID);
 		if (id && is_named(nla_data(group), nla_len(group), CTRL_ATTR_MCAST_GRP_NAME, name))
-			return get_number(id);
+			return dt_attr_number(id);
 	}
 	return 0;
 }
@@ -175,7 +143,7 @@ static void decode_controller(struct nlattr *head, int len, struct dt_message *m
 	if (!id || !is_named(head, len, CTRL_ATTR_FAMILY_NAME, DRM_TELEMETRY_FAMILY_NAME))
 		return;
 	msg->kind = DT_FAMILY;
-	msg->family.id = get_number(id);
+	msg->family.id = dt_attr_number(id);
 	msg->family.mgmt_group = find_group(groups, DRM_TELEMETRY_MCGRP_MGMT);
 	msg->family.sample_group = find_group(groups, DRM_TELEMETRY_MCGRP_SAMPLE);
 }
@@ -211,8 +179,8 @@ static int decode_status(struct nlmsghdr *hdr, struct dt_message *msg)
 		skip = sizeof(int) + NLMSG_ALIGN(status->msg.nlmsg_len);
 	}
 	if (skip < len)
-		msg->extack = get_string(nla_find((struct nlattr *)(data + skip),
-						  (int)(len - skip), NLMSGERR_ATTR_MSG));
+		msg->extack = dt_attr_string(nla_find((struct nlattr *)(data + skip),
+						      (int)(len - skip), NLMSGERR_ATTR_MSG));
 	return 0;
 }
 
@@ -259,7 +227,7 @@ int dt_decode(struct dt_cursor *cursor, uint16_t family_id, struct dt_message *m
 	case DRM_TELEMETRY_CMD_DEV_DEL_NTF:
 	case DRM_TELEMETRY_CMD_DEV_CHANGE_NTF:
 		msg->kind = DT_DEVICE;
-		if (!decode_device(head, len, &msg->device))
+		if (!decode_device((struct dt_attrs){ head, len }, &msg->device))
 			return -EBADMSG;
 		if (msg->device.value[DRMTELEM_DEVICE_ID] <= UINT32_MAX)
 			return 0;
@@ -269,7 +237,7 @@ int dt_decode(struct dt_cursor *cursor, uint16_t family_id, struct dt_message *m
 	case DRM_TELEMETRY_CMD_SAMPLE_GET:
 	case DRM_TELEMETRY_CMD_SAMPLE_NTF:
 		msg->kind = DT_SAMPLE;
-		return decode_sample(head, len, msg);
+		return decode_sample((struct dt_attrs){ head, len }, msg);
 	default:
 		return 0;
 	}

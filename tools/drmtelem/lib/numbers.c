@@ -5,13 +5,14 @@
 #include "drm_telemetry.h"
 #include "numbers.h"
 
+#define END(type, member) (offsetof(struct type, member) + sizeof(uint64_t))
 #define DEVICE(name) \
-	{ DRM_TELEMETRY_A_DEV_##name, DRMTELEM_DEVICE_##name, \
-	  offsetof(struct dt_device_info, value[DRMTELEM_DEVICE_##name]) }
+	.by_type[DRM_TELEMETRY_A_DEV_##name] = END(dt_device_info, value[DRMTELEM_DEVICE_##name])
 #define NUMBER(name, type, member) \
-	{ DRM_TELEMETRY_A_##name, DRMTELEM_##name, offsetof(struct type, member) }
+	.by_type[DRM_TELEMETRY_A_##name] = END(type, member), \
+	.by_key[DRMTELEM_##name] = END(type, member)
 
-const struct dt_number dt_device_numbers[] = {
+const struct dt_numbers dt_device_numbers = {
 	DEVICE(ID),
 	DEVICE(PRIMARY_MINOR),
 	DEVICE(RENDER_MINOR),
@@ -19,10 +20,9 @@ const struct dt_number dt_device_numbers[] = {
 	DEVICE(PERIOD_NS),
 	DEVICE(FREQ_MIN_HZ),
 	DEVICE(FREQ_MAX_HZ),
-	{}
 };
 
-const struct dt_number dt_sample_numbers[] = {
+const struct dt_numbers dt_sample_numbers = {
 	NUMBER(SAMPLE_SEQ, drmtelem_sample, seq),
 	NUMBER(SAMPLE_TIMESTAMP_NS, drmtelem_sample, timestamp_ns),
 	NUMBER(SAMPLE_SUSPENDED, drmtelem_sample, suspended),
@@ -36,28 +36,25 @@ const struct dt_number dt_sample_numbers[] = {
 	NUMBER(SAMPLE_SUSPENDED_NS, drmtelem_sample, suspended_ns),
 	NUMBER(SAMPLE_UNSEEN_NS, drmtelem_sample, unseen_ns),
 	NUMBER(SAMPLE_RESETS, drmtelem_sample, resets),
-	{}
 };
 
-const struct dt_number dt_engine_numbers[] = {
+const struct dt_numbers dt_engine_numbers = {
 	NUMBER(ENGINE_CAPACITY, dt_part, capacity),
 	NUMBER(ENGINE_WINDOW_BUSY_NS, dt_part, window_busy_ns),
 	NUMBER(ENGINE_BUSY_NS, dt_part, busy_ns),
-	{}
 };
 
-const struct dt_number dt_region_numbers[] = {
+const struct dt_numbers dt_region_numbers = {
 	NUMBER(REGION_USED_BYTES, dt_part, used_bytes),
 	NUMBER(REGION_TOTAL_BYTES, dt_part, total_bytes),
-	{}
 };
 
-static uint64_t get(const void *holder, const struct dt_number *number, unsigned int key)
+static uint64_t get(const void *holder, const struct dt_numbers *numbers, unsigned int key)
 {
-	for (; holder && number->key; number++)
-		if (number->key == key)
-			return ((const uint64_t *)holder)[number->offset / sizeof(uint64_t)];
-	return DRMTELEM_UNKNOWN;
+	size_t end = key < DT_NUMBERS_MAX ? numbers->by_key[key] : 0;
+
+	return holder && end ? ((const uint64_t *)holder)[end / sizeof(uint64_t) - 1] :
+			       DRMTELEM_UNKNOWN;
 }
 
 static const struct dt_part *part_at(const struct dt_parts *parts, size_t index)
@@ -67,7 +64,7 @@ static const struct dt_part *part_at(const struct dt_parts *parts, size_t index)
 
 uint64_t drmtelem_sample_get(const struct drmtelem_sample *sample, enum drmtelem_sample_key key)
 {
-	return get(sample, dt_sample_numbers, key);
+	return get(sample, &dt_sample_numbers, key);
 }
 
 double drmtelem_sample_load(const struct drmtelem_sample *sample)
@@ -96,7 +93,7 @@ const char *drmtelem_engine_name(const struct drmtelem_sample *sample, size_t in
 uint64_t drmtelem_engine_get(const struct drmtelem_sample *sample, size_t index,
 			     enum drmtelem_engine_key key)
 {
-	return get(part_at(&sample->engines, index), dt_engine_numbers, key);
+	return get(part_at(&sample->engines, index), &dt_engine_numbers, key);
 }
 
 const char *drmtelem_region_name(const struct drmtelem_sample *sample, size_t index)
@@ -107,7 +104,7 @@ const char *drmtelem_region_name(const struct drmtelem_sample *sample, size_t in
 uint64_t drmtelem_region_get(const struct drmtelem_sample *sample, size_t index,
 			     enum drmtelem_region_key key)
 {
-	return get(part_at(&sample->regions, index), dt_region_numbers, key);
+	return get(part_at(&sample->regions, index), &dt_region_numbers, key);
 }
 
 /* Drivers number such regions if a GPU can have several: "vram0", "local0". */

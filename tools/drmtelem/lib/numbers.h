@@ -12,13 +12,18 @@ struct dt_device_info {
 	uint64_t value[DT_DEVICE_KEYS];
 };
 
-/* A numeric attribute: its type, its key in drmtelem.h, and the offset of its uint64_t. */
-struct dt_number {
-	uint16_t attr, key, offset;
+/* No attribute's type, and no key in drmtelem.h, is this high. */
+#define DT_NUMBERS_MAX 32
+
+/*
+ * Where a struct holds each number, by the attribute's type and by its key. An entry is the
+ * offset of the end of the uint64_t, so that 0 means that there is no such number.
+ */
+struct dt_numbers {
+	uint16_t by_type[DT_NUMBERS_MAX], by_key[DT_NUMBERS_MAX];
 };
 
-/* Each ends with a key of 0. */
-extern const struct dt_number dt_device_numbers[], dt_sample_numbers[];
-extern const struct dt_number dt_engine_numbers[], dt_region_numbers[];
+extern const struct dt_numbers dt_device_numbers, dt_sample_numbers;
+extern const struct dt_numbers dt_engine_numbers, dt_region_numbers;
 
 #endif

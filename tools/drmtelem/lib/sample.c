@@ -36,7 +36,8 @@ struct dt_part *dt_parts_add(struct dt_parts *parts, const char *name)
 		.total_bytes = DRMTELEM_UNKNOWN,
 		.freq_hz = DRMTELEM_UNKNOWN,
 	};
-	memcpy(part->name, name, strnlen(name, DT_NAME_SIZE - 1));
+	if (*name)
+		memcpy(part->name, name, strnlen(name, DT_NAME_SIZE - 1));
 	return part;
 }
 

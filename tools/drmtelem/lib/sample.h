@@ -31,7 +31,7 @@ struct dt_parts {
 
 /* Starts zeroed, and ends with dt_sample_release(). */
 struct drmtelem_sample {
-	/* From the kernel: see enum drmtelem_sample_key. */
+	/* From the kernel: see enum drmtelem_sample_key. Only numbers may precede @engines. */
 	uint64_t seq, timestamp_ns, suspended, window_ns, window_busy_ns, busy_ns, busy_cycles;
 	uint64_t freq_hz, freq_limit_hz, busy_source, suspended_ns, unseen_ns, resets;
 	struct dt_parts engines, regions;
