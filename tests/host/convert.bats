@@ -86,3 +86,28 @@ cpu() {
 	refuses 2 "unknown type 'lost'" watch -i many.jsonl --type lost
 	refuses 2 'give one --input' watch -i a -i b
 }
+
+# A line of JSON is made from its device's line before, so change all that a line can change.
+@test "each line of JSON has its own values and keys, whatever the line before it had" {
+	local keys='{type, device, freq_hz, resets, busy_source, temperature_celsius, name, user,
+		regions: (.regions | map_values(.used_bytes))}'
+
+	jq -nc 'def pick($choices; $n): $choices[(. / pow(7; $n) | floor) % ($choices | length)];
+		[null, 0, 9, 10, 99, 100, 100, 12345, 4294967296, 999999999999999] as $numbers |
+		[null, "a", "a", "a\"b", "a\\\"b", "é\n", "a longer name"] as $texts |
+		foreach range(1; 400) as $seq (1; . * 48271 % 2147483647;
+			pick(["card0", "card0", "card1"]; 0) as $device |
+			{$device, bus_id: $device, driver: "mock", timestamp_ns: ($seq * 5e7),
+			 window_ns: 5e7, regions: (pick($numbers; 1) as $used_bytes |
+				pick([["a"], ["a"], ["a"], ["b"], ["a", "b"], ["b", "a"], []]; 2) |
+				map({(.): {$used_bytes}}) | add // {})} +
+			if pick([true, false]; 3) then
+				{type: "client", pid: 1, name: pick($texts; 4), user: pick($texts; 5)}
+			else
+				{type: "sample", $seq, freq_hz: pick($numbers; 4),
+				 resets: pick($numbers; 5), busy_source: pick([null, "jobs", "counter"]; 6),
+				 temperature_celsius: pick([null, -0.5, 9.9, 9.9, 100]; 7)}
+			end)' >run.jsonl
+	drmtelem watch -i run.jsonl --json >out.jsonl
+	diff <(jq -c "$keys" run.jsonl) <(jq -c "$keys" out.jsonl)
+}

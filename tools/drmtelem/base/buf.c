@@ -5,6 +5,8 @@
 
 #include "base/buf.h"
 
+#define U64_DIGITS 20
+
 /* Make room for @more bytes and a NUL. */
 void buf_reserve(struct buf *buf, size_t more)
 {
@@ -41,22 +43,39 @@ void buf_spaces(struct buf *buf, size_t count)
 	buf->len += count;
 }
 
-void buf_fixed(struct buf *buf, uint64_t value, unsigned int decimals)
-{
-	char digits[48], *end = digits + sizeof(digits), *at = end;
-
-	for (unsigned int place = 0; value || place <= decimals; place++) {
-		if (place && place == decimals)
-			*--at = '.';
-		*--at = (char)('0' + value % 10);
-		value /= 10;
-	}
-	buf_add(buf, at, end - at);
-}
-
 void buf_u64(struct buf *buf, uint64_t value)
 {
-	buf_fixed(buf, value, 0);
+	static const char pairs[] =
+		"00010203040506070809101112131415161718192021222324252627282930313233343536373839"
+		"40414243444546474849505152535455565758596061626364656667686970717273747576777879"
+		"8081828384858687888990919293949596979899";
+	/* A copy of a fixed length needs no call. The second half is there to be copied too. */
+	char digits[2 * U64_DIGITS] = "", *end = digits + U64_DIGITS, *at = end;
+
+	do {
+		at -= 2;
+		memcpy(at, pairs + value % 100 * 2, 2);
+		value /= 100;
+	} while (value);
+	at += *at == '0';
+
+	if (buf->room - buf->len <= U64_DIGITS)
+		buf_reserve(buf, U64_DIGITS);
+	memcpy(buf->data + buf->len, at, U64_DIGITS);
+	buf->len += end - at;
+}
+
+void buf_fixed(struct buf *buf, uint64_t value, unsigned int decimals)
+{
+	char digits[U64_DIGITS], *end = digits + sizeof(digits), *at = end;
+
+	for (; decimals; decimals--, value /= 10)
+		*--at = (char)('0' + value % 10);
+	buf_u64(buf, value);
+	if (at < end)
+		buf_putc(buf, '.');
+	while (at < end)
+		buf_putc(buf, *at++);
 }
 
 const char *buf_str(struct buf *buf)

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: MIT
-#include <stdlib.h>
-
 #include "base/error.h"
 #include "format/event.h"
-#include "format/jsonline.h"
 
 struct row row_of_event(const struct event *event)
 {
@@ -24,14 +21,14 @@ void output_event(struct output *out, const struct event *event)
 {
 	const struct device *dev = event->device;
 	const struct row row = row_of_event(event);
-	struct paths paths = {};
+	struct paths *paths = &out->events[event->type].paths;
 
 	if (event->type == EVENT_SAMPLE) {
 		output_row(out, row);
 	} else if (out->style.format == FORMAT_JSON) {
-		paths_parse(&paths, event_fields(event->type), NULL, 0);
-		jsonline_row(&out->text, &paths, &row);
-		free(paths.at);
+		if (!paths->count)
+			paths_parse(paths, event_fields(event->type), NULL, 0);
+		jsonline_row(&out->text, &out->events[event->type].lines, paths, &row);
 	} else if (event->type == EVENT_LOST) {
 		warning("%s: lost %ju windows%s", dev->name, (uintmax_t)event->count,
 			event->run ? " when it was recorded" : "; read faster, or use --interval");

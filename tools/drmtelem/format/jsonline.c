@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: MIT
+#include <stdlib.h>
+
 #include "base/text.h"
 #include "format/jsonline.h"
 
 struct line {
-	struct buf *buf;
+	struct template *template;
+	struct buf *buf;		/* the template's text */
 	const struct row *row;
 	const struct path *end;
 };
@@ -25,7 +28,7 @@ static void open_object(struct buf *buf, const char *name)
 static void add_value(const struct line *line, const struct path *path)
 {
 	add_key(line->buf, path->field->name);
-	value_print(line->buf, row_value(line->row, path), FORMAT_JSON);
+	template_add_value(line->template, line->row, path);
 }
 
 /* From here on, @first is the first path of one group on one side. */
@@ -84,12 +87,14 @@ static void add_group(const struct line *line, const struct path *first)
 	buf_putc(line->buf, '}');
 }
 
-void jsonline_row(struct buf *buf, const struct paths *paths, const struct row *row)
+static void make_line(struct template *template, const struct paths *paths, const struct row *row)
 {
-	const struct line line = { buf, row, paths->at + paths->count };
+	struct buf *buf = &template->text;
+	const struct line line = { template, buf, row, paths->at + paths->count };
 	bool done[SIDES][HOLDERS] = {};
 	enum side side = SIDE_NONE;
 
+	template_start(template, row);
 	buf_putc(buf, '{');
 	for (const struct path *path = paths->at; path < line.end; path++) {
 		if (path->side != side) {
@@ -104,4 +109,31 @@ void jsonline_row(struct buf *buf, const struct paths *paths, const struct row *
 		done[side][path->field->holder] = true;
 	}
 	buf_puts(buf, side ? "}}\n" : "}\n");
+}
+
+static struct template *template_of(struct jsonlines *last, const struct device *dev)
+{
+	for (size_t i = 0; i < last->count; i++)
+		if (last->at[i].device == dev)
+			return &last->at[i];
+	last->at = xreallocarray(last->at, last->count + 1, sizeof(*last->at));
+	last->at[last->count] = (struct template){};
+	return &last->at[last->count++];
+}
+
+void jsonline_row(struct buf *buf, struct jsonlines *last, const struct paths *paths,
+		  const struct row *row)
+{
+	struct template *template = template_of(last, row->device);
+
+	if (!template_update(template, row))
+		make_line(template, paths, row);
+	buf_add(buf, template->text.data, template->text.len);
+}
+
+void jsonlines_free(struct jsonlines *last)
+{
+	for (size_t i = 0; i < last->count; i++)
+		template_free(&last->at[i]);
+	free(last->at);
 }

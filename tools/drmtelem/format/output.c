@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "base/write.h"
-#include "format/jsonline.h"
 #include "format/output.h"
 
 int output_init(struct output *out, const struct output_style *style, const struct field *fields,
@@ -129,7 +128,7 @@ void output_measure(struct output *out, struct row row)
 void output_row(struct output *out, struct row row)
 {
 	if (out->style.format == FORMAT_JSON) {
-		jsonline_row(&out->text, &out->wanted, &row);
+		jsonline_row(&out->text, &out->lines, &out->wanted, &row);
 		return;
 	}
 	if (!out->started && !out->style.no_header)
@@ -156,6 +155,11 @@ void output_free(struct output *out)
 	for (enum holder group = IN_FREQUENCY; group < HOLDERS; group++) {
 		free(out->planned[group].at);
 		free(out->known[group].at);
+	}
+	jsonlines_free(&out->lines);
+	for (enum event_type type = 0; type < EVENT_TYPES; type++) {
+		free(out->events[type].paths.at);
+		jsonlines_free(&out->events[type].lines);
 	}
 	table_free(&out->table);
 	buf_free(&out->text);

@@ -3,9 +3,10 @@
 #ifndef OUTPUT_H
 #define OUTPUT_H
 
-#include "format/paths.h"
+#include "format/jsonline.h"
 #include "format/table.h"
 #include "format/view.h"
+#include "model/event.h"
 
 /* What the options ask for. */
 struct output_style {
@@ -24,6 +25,11 @@ struct output {
 	uint32_t view_known;		/* a bit for each column with a value in a planned row */
 	bool started, noted;
 	struct table table;
+	struct jsonlines lines;		/* of output_row() */
+	struct {
+		struct paths paths;
+		struct jsonlines lines;
+	} events[EVENT_TYPES];		/* for output_event(), of the events that are not samples */
 	struct buf text;
 };
 

@@ -18,26 +18,18 @@ struct row row_of_sample(const struct device *dev, const struct drmtelem_sample 
 	};
 }
 
-/* The address of the value, or NULL if the row lacks the body or part that holds it. */
-static const void *locate(const struct row *row, const struct path *path)
+const void *row_locate(const struct row *row, const struct path *path)
 {
 	enum holder holder = path->field->holder;
-	const void *base;
+	const void *base = group_names[holder] ? dt_parts_find(&row->parts[holder], path->part) :
+						 row_holder(row, holder);
 
-	if (holder == IN_TYPE)
-		return &row->type;
-	if (holder == IN_DEVICE)
-		base = row->device;
-	else if (holder == IN_BODY)
-		base = row->body;
-	else
-		base = dt_parts_find(&row->parts[holder], path->part);
 	return base ? (const char *)base + path->field->offset : NULL;
 }
 
 static double real_in(const struct row *row, const struct path *path)
 {
-	const void *at = locate(row, path);
+	const void *at = row_locate(row, path);
 
 	if (at && path->field->unit >= UNIT_PERCENT)
 		return *(const double *)at;
@@ -56,33 +48,45 @@ unsigned int unit_decimals(enum unit unit)
 	return unit == UNIT_WATTS ? 3 : unit == UNIT_PERCENT || unit == UNIT_CELSIUS;
 }
 
-struct value row_value(const struct row *row, const struct path *path)
+static struct value value_of_real(double real, enum unit unit, bool is_difference)
 {
-	struct value value = { .unit = path->field->unit, .number = UNKNOWN };
-	const void *at;
+	static const double scales[] = { 1, 10, 100, 1000 };
+	struct value value = { .unit = unit, .number = UNKNOWN };
+	double size = fabs(real) * scales[unit_decimals(unit)] + 0.5;
 
-	if (value.unit >= UNIT_PERCENT || path->side == SIDE_DIFFERENCE) {
-		static const double scales[] = { 1, 10, 100, 1000 };
-		double real = row_real(row, path);
-		double size = fabs(real) * scales[unit_decimals(value.unit)] + 0.5;
+	if (!isnan(real))
+		value.number = size < 0x1p64 ? (uint64_t)size : UNKNOWN - 1;
+	if ((is_difference || real < 0) && size >= 1)
+		value.sign = real < 0 ? -1 : 1;
+	return value;
+}
 
-		if (!isnan(real))
-			value.number = size < 0x1p64 ? (uint64_t)size : UNKNOWN - 1;
-		if ((path->side == SIDE_DIFFERENCE || real < 0) && size >= 1)
-			value.sign = real < 0 ? -1 : 1;
+struct value value_at(const void *at, enum unit unit)
+{
+	struct value value = { .unit = unit, .number = UNKNOWN };
+
+	if (!at)
 		return value;
-	}
+	if (unit >= UNIT_PERCENT)
+		return value_of_real(*(const double *)at, unit, false);
 
-	at = locate(path->side == SIDE_SECOND ? row->second : row, path);
-	if (at && value.unit > UNIT_BUSY_SOURCE)
+	if (unit > UNIT_BUSY_SOURCE)
 		value.number = *(const uint64_t *)at;
-	else if (at && value.unit == UNIT_BUSY_SOURCE)
+	else if (unit == UNIT_BUSY_SOURCE)
 		value.text = drmtelem_busy_source_name(*(const uint64_t *)at);
-	else if (at)
+	else
 		value.text = *(const char *const *)at;
 	if (value.text)
 		value.number = 1;
 	return value;
+}
+
+struct value row_value(const struct row *row, const struct path *path)
+{
+	if (path->side == SIDE_DIFFERENCE)
+		return value_of_real(row_real(row, path), path->field->unit, true);
+	return value_at(row_locate(path->side == SIDE_SECOND ? row->second : row, path),
+			path->field->unit);
 }
 
 void value_print(struct buf *buf, struct value value, enum format format)

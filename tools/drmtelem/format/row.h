@@ -56,6 +56,21 @@ unsigned int unit_decimals(enum unit unit);
 
 struct row row_of_sample(const struct device *dev, const struct drmtelem_sample *sample);
 
+/* The struct that holds the values of @holder, or for a group its first part. It may be NULL. */
+static inline const void *row_holder(const struct row *row, enum holder holder)
+{
+	if (holder == IN_TYPE)
+		return &row->type;
+	if (holder == IN_DEVICE)
+		return row->device;
+	return holder == IN_BODY ? row->body : row->parts[holder].at;
+}
+
+/* The address of the value, or NULL if the row lacks the body or part that holds it. */
+const void *row_locate(const struct row *row, const struct path *path);
+
+/* The value at the address @at, which may be NULL. */
+struct value value_at(const void *at, enum unit unit);
 struct value row_value(const struct row *row, const struct path *path);
 
 /* The same number, unrounded; NaN if it is absent. */
