@@ -177,3 +177,11 @@ run_with_context() {
 	press q 'café\\x1b\[31m' '█'
 	[[ ! $(tmux capture-pane -ep) =~ $'\e'\[([0-9]+\;)*(3[0-8]|4[0-8]|9[0-7])[\;m] ]]
 }
+
+@test "the first region to be graphed is the GPU's own, wherever the driver lists it" {
+	windows '{ms: 9000, regions: {system0: {used_bytes: 1024}, local0: {used_bytes: 2048}}}' \
+		>run.jsonl
+	start 80 24 'drmtelem top --input run.jsonl'
+	see 'load .*local0 2.0KiB'
+	press r 'load .*system0 1.0KiB'
+}

@@ -5,7 +5,8 @@ test_programs := $(patsubst ../../tests/progs/%.c,$(O)/bin/%,$(wildcard ../../te
 mock_wraps := -Wl,--wrap=poll,--wrap=sysfs_parent,--wrap=unlisted_scan
 
 all: $(test_programs)
-$(O)/bin/mock-kernel $(O)/bin/mock-drmtelem: $(OBJ)/tests/mock/kernel.o
+$(O)/bin/lib-client: wraps := -Wl,--wrap=nanosleep
+$(O)/bin/mock-kernel $(O)/bin/mock-clients $(O)/bin/mock-drmtelem: $(OBJ)/tests/mock/kernel.o
 $(O)/bin/mock-drmtelem $(O)/bin/nodeless-drmtelem: $(BUILT_IN) $(OBJ)/libcommon.a
 $(O)/bin/mock-drmtelem: wraps := $(mock_wraps) -Wl,--wrap=clients_scan
 $(O)/bin/nodeless-drmtelem: wraps := -Wl,--wrap=statx
@@ -23,6 +24,12 @@ all: $(O)/bin/mock-top
 $(O)/bin/mock-top: $(call objects,cmd/top) $(OBJ)/tests/mock/kernel.o \
 	$(OBJ)/tests/progs/mock-drmtelem.o $(OBJ)/tests/progs/nodeless-drmtelem.o $(COMMON)
 	$(call link,$(mock_wraps) -Xlinker --wrap=statx $(shell $(PKG_CONFIG) --libs ncursesw))
+
+# For nvtop's NVIDIA back end. It has no sanitizers, as nvtop has none.
+all: $(O)/lib/mock/libnvidia-ml.so
+$(O)/lib/mock/libnvidia-ml.so: ../../tests/mock/nvml.c
+	$(call say,CC)
+	$(Q)$(CC) $(warnings) $(CFLAGS) -shared -fPIC -o $@ $<
 
 $(OBJ)/tests/%.o: ../../tests/%.c $(OBJ)/flags
 	$(call say,CC)

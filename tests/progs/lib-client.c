@@ -4,14 +4,61 @@
  *
  * lib-client load BUS_ID: for each line of stdin, print the load since the previous line.
  * lib-client poll COUNT: print COUNT events. Wait in poll(), even while access is refused.
+ * lib-client spans COUNT: measure all devices, and print COUNT spans of each, 300 ms apart.
  */
 #include <errno.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include <drmtelem.h>
+
+static unsigned int waits;
+
+int __real_nanosleep(const struct timespec *length, struct timespec *left);
+int __wrap_nanosleep(const struct timespec *length, struct timespec *left);
+
+int __wrap_nanosleep(const struct timespec *length, struct timespec *left)
+{
+	waits++;
+	return __real_nanosleep(length, left);
+}
+
+static int print_span(struct drmtelem_device *dev)
+{
+	const struct drmtelem_sample *span;
+	int err;
+
+	waits = 0;
+	err = drmtelem_query_span(dev, &span);
+	if (err)
+		return err;
+	printf("{\"device\":\"%s\",\"waits\":%u,\"load\":%f,", drmtelem_device_name(dev), waits,
+	       drmtelem_sample_load(span));
+	printf("\"end_ns\":%ju,\"window_ns\":%ju,\"engine_ns\":%ju}\n",
+	       (uintmax_t)drmtelem_sample_get(span, DRMTELEM_SAMPLE_TIMESTAMP_NS),
+	       (uintmax_t)drmtelem_sample_get(span, DRMTELEM_SAMPLE_WINDOW_NS),
+	       (uintmax_t)drmtelem_engine_get(span, 0, DRMTELEM_ENGINE_WINDOW_BUSY_NS));
+	return 0;
+}
+
+static int spans(struct drmtelem *ctx, long count)
+{
+	struct drmtelem_device *dev;
+	int err;
+
+	/* Let the last windows grow stale, so that a first reading has to wait. */
+	poll(NULL, 0, 300);
+	err = drmtelem_scan(ctx) ?: drmtelem_measure_all(ctx);
+	while (!err && count--) {
+		for (size_t i = 0; !err && (dev = drmtelem_device_at(ctx, i)); i++)
+			err = print_span(dev);
+		poll(NULL, 0, count ? 300 : 0);
+	}
+	return err;
+}
 
 static int loads(struct drmtelem *ctx, const char *bus_id)
 {
@@ -75,6 +122,8 @@ int main(int argc, char **argv)
 		err = loads(ctx, argv[2]);
 	else if (argc == 3 && !strcmp(argv[1], "poll"))
 		err = events(ctx, strtol(argv[2], NULL, 10));
+	else if (argc == 3 && !strcmp(argv[1], "spans"))
+		err = spans(ctx, strtol(argv[2], NULL, 10));
 	if (err)
 		fprintf(stderr, "lib-client: %s: %s\n", strerror(-err), drmtelem_error(ctx));
 	drmtelem_free(ctx);

@@ -43,6 +43,20 @@ polling() {
 	[[ ${#lines[@]} == 1 && $output == *"'sudo modprobe drm_telemetry'"* ]]
 }
 
+@test "without the family, nvtop shows the GPUs of its own back ends and says nothing of ours" {
+	nvtop=$BATS_TEST_DIRNAME/../../build/nvtop/nvtop
+	unload
+	loader=$(</proc/sys/kernel/modprobe)
+	echo /bin/false >/proc/sys/kernel/modprobe
+	sim_add a
+	run -0 "$nvtop" --snapshot
+	[[ $output == 'No GPU to monitor.' ]]
+
+	sim_set a enabled=0 driver_name=msm enabled=1
+	run -0 "$nvtop" --snapshot
+	check '.[] | length == 1, .[0].device_name == null'
+}
+
 @test "watch and wait outlast a reload of the module, and do not load it themselves" {
 	sim_add a
 	bus=$(sim_bus a)

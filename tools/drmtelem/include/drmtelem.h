@@ -403,8 +403,8 @@ size_t drmtelem_main_region(const struct drmtelem_sample *sample);
  *
  * The sample has only a timestamp, a window, engines, and regions without sizes. The
  * window starts at the file's reading in the previous round. The load is the busiest
- * engine's. It is NaN in the file's first round, when its counters have been reset,
- * and if the driver prints none. A region's use is what is resident, or else the total.
+ * engine's, leaving out any whose counter has been reset. It is NaN in the file's first
+ * round, and if no engine is left. A region's use is what is resident, or else the total.
  *
  * The call blocks if the driver does, as some do during a GPU reset. Reading xe's
  * fdinfo wakes the GPU, so it is not read while the load from drmtelem_query_span()
