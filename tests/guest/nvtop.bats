@@ -8,23 +8,31 @@
 load helpers
 load ../host/tmux
 
+MiB=$((1 << 20))
+FBDEV=/sys/module/drm_kms_helper/parameters/fbdev_emulation
+build=$BATS_TEST_DIRNAME/../../build
+nvtop=$build/nvtop/nvtop
+
 teardown() {
 	end_tmux
 	sim_teardown
 	[[ -d /sys/module/virtio_gpu ]] || return 0
-	# The driver warns if it is unloaded before the host has released a client's buffer.
 	wait_until virtio_gpu_is_empty
 	wait_until rmmod virtio_gpu
+	[[ ! -e $FBDEV ]] || echo 1 >"$FBDEV"
+}
+
+# The driver warns if it is unloaded before the host has released every buffer. That of a
+# console would be released only during the unloading, so have none.
+add_virtio_gpu() {
+	modprobe drm_kms_helper
+	[[ ! -e $FBDEV ]] || echo 0 >"$FBDEV"
+	modprobe virtio_gpu
 }
 
 virtio_gpu_is_empty() {
-	(($(drmtelem get -d virtio_gpu --no-header --csv --fields regions.memory.used_bytes) <
-		32 * MiB))
+	[[ $(drmtelem get -d virtio_gpu --no-header --csv --fields regions.memory.used_bytes) == 0 ]]
 }
-
-MiB=$((1 << 20))
-build=$BATS_TEST_DIRNAME/../../build
-nvtop=$build/nvtop/nvtop
 
 # Write nvtop's snapshot to the file 'gpus', as a JSON line for each GPU.
 snapshot() {
@@ -65,12 +73,12 @@ start_nvtop() {
 @test "nvtop shows virtio-gpu's load and memory, and a process whose fdinfo is silent" {
 	local card
 
-	modprobe virtio_gpu
+	add_virtio_gpu
 	card=$(drmtelem list -d virtio_gpu --no-header --fields device)
 	spawn drm-client open "/dev/dri/$card" dumb $((32 * MiB)) pause >log
 	wait_until contains ready log
 	start_nvtop
-	see "\[virtio_gpu $card\].*"$'\n'" GPU N/A MHz.*"$'\n'' GPU\[.* [0-9]+%\] MEM.* 0.03.Gi/' \
+	see "\[virtio_gpu $card\].*"$'\n'" GPU N/A MHz.*"$'\n'' GPU\[.* [0-9]+%\] MEM.* 0.031Gi/' \
 		"${spawned[0]} root +[0-9] +Graphic +N/A +N/A"
 }
 
@@ -87,7 +95,7 @@ start_nvtop() {
 }
 
 @test "a GPU that another of nvtop's back ends has is listed once, by that back end" {
-	modprobe virtio_gpu
+	add_virtio_gpu
 	sim_add a driver_name=msm
 	snapshot
 	# The msm back end finds no name for a simulated device.

@@ -9,59 +9,61 @@
 #define NOT_SUPPORTED	3
 #define BUS_ID_SIZE	16
 
-#define EXPORT(name, function) __typeof__(function) name __attribute__((alias(#function)))
+/* Export @function under the name "nvml" + @name. */
+#define EXPORT(name, function) \
+	__asm__(".globl nvml" name "; .set nvml" name ", " #function)
 
-static int succeed(void)
+static int __attribute__((used)) succeed(void)
 {
 	return 0;
 }
 
-static int refuse(void)
+static int __attribute__((used)) refuse(void)
 {
 	return NOT_SUPPORTED;
 }
 
-static int get_count(unsigned int *count)
+static int __attribute__((used)) get_count(unsigned int *count)
 {
 	*count = 1;
 	return 0;
 }
 
-static int get_name(void *device, char *name, unsigned int size)
+static int __attribute__((used)) get_name(void *device, char *name, unsigned int size)
 {
 	snprintf(name, size, "from NVML");
 	return 0;
 }
 
 /* The address is the first member of the structure that @info points to. */
-static int get_pci_info(void *device, char *info)
+static int __attribute__((used)) get_pci_info(void *device, char *info)
 {
 	snprintf(info, BUS_ID_SIZE, "%s", getenv("NVML_BUS_ID") ?: "");
 	return 0;
 }
 
-EXPORT(nvmlInit, succeed);
-EXPORT(nvmlShutdown, succeed);
-EXPORT(nvmlDeviceGetHandleByIndex, succeed);
-EXPORT(nvmlDeviceGetCount, get_count);
-EXPORT(nvmlDeviceGetName, get_name);
-EXPORT(nvmlDeviceGetPciInfo, get_pci_info);
-EXPORT(nvmlErrorString, refuse);
-EXPORT(nvmlDeviceGetMaxPcieLinkGeneration, refuse);
-EXPORT(nvmlDeviceGetMaxPcieLinkWidth, refuse);
-EXPORT(nvmlDeviceGetTemperatureThreshold, refuse);
-EXPORT(nvmlDeviceGetClockInfo, refuse);
-EXPORT(nvmlDeviceGetMaxClockInfo, refuse);
-EXPORT(nvmlDeviceGetUtilizationRates, refuse);
-EXPORT(nvmlDeviceGetMemoryInfo, refuse);
-EXPORT(nvmlDeviceGetCurrPcieLinkGeneration, refuse);
-EXPORT(nvmlDeviceGetCurrPcieLinkWidth, refuse);
-EXPORT(nvmlDeviceGetPcieThroughput, refuse);
-EXPORT(nvmlDeviceGetFanSpeed, refuse);
-EXPORT(nvmlDeviceGetTemperature, refuse);
-EXPORT(nvmlDeviceGetPowerUsage, refuse);
-EXPORT(nvmlDeviceGetEnforcedPowerLimit, refuse);
-EXPORT(nvmlDeviceGetEncoderUtilization, refuse);
-EXPORT(nvmlDeviceGetDecoderUtilization, refuse);
-EXPORT(nvmlDeviceGetGraphicsRunningProcesses, refuse);
-EXPORT(nvmlDeviceGetComputeRunningProcesses, refuse);
+EXPORT("Init", succeed);
+EXPORT("Shutdown", succeed);
+EXPORT("DeviceGetHandleByIndex", succeed);
+EXPORT("DeviceGetCount", get_count);
+EXPORT("DeviceGetName", get_name);
+EXPORT("DeviceGetPciInfo", get_pci_info);
+EXPORT("ErrorString", refuse);
+EXPORT("DeviceGetMaxPcieLinkGeneration", refuse);
+EXPORT("DeviceGetMaxPcieLinkWidth", refuse);
+EXPORT("DeviceGetTemperatureThreshold", refuse);
+EXPORT("DeviceGetClockInfo", refuse);
+EXPORT("DeviceGetMaxClockInfo", refuse);
+EXPORT("DeviceGetUtilizationRates", refuse);
+EXPORT("DeviceGetMemoryInfo", refuse);
+EXPORT("DeviceGetCurrPcieLinkGeneration", refuse);
+EXPORT("DeviceGetCurrPcieLinkWidth", refuse);
+EXPORT("DeviceGetPcieThroughput", refuse);
+EXPORT("DeviceGetFanSpeed", refuse);
+EXPORT("DeviceGetTemperature", refuse);
+EXPORT("DeviceGetPowerUsage", refuse);
+EXPORT("DeviceGetEnforcedPowerLimit", refuse);
+EXPORT("DeviceGetEncoderUtilization", refuse);
+EXPORT("DeviceGetDecoderUtilization", refuse);
+EXPORT("DeviceGetGraphicsRunningProcesses", refuse);
+EXPORT("DeviceGetComputeRunningProcesses", refuse);

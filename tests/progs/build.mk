@@ -5,7 +5,6 @@ test_programs := $(patsubst ../../tests/progs/%.c,$(O)/bin/%,$(wildcard ../../te
 mock_wraps := -Wl,--wrap=poll,--wrap=sysfs_parent,--wrap=unlisted_scan
 
 all: $(test_programs)
-$(O)/bin/lib-client: wraps := -Wl,--wrap=nanosleep
 $(O)/bin/mock-kernel $(O)/bin/mock-clients $(O)/bin/mock-drmtelem: $(OBJ)/tests/mock/kernel.o
 $(O)/bin/mock-drmtelem $(O)/bin/nodeless-drmtelem: $(BUILT_IN) $(OBJ)/libcommon.a
 $(O)/bin/mock-drmtelem: wraps := $(mock_wraps) -Wl,--wrap=clients_scan

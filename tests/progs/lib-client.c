@@ -17,13 +17,12 @@
 
 static unsigned int waits;
 
-int __real_nanosleep(const struct timespec *length, struct timespec *left);
-int __wrap_nanosleep(const struct timespec *length, struct timespec *left);
-
-int __wrap_nanosleep(const struct timespec *length, struct timespec *left)
+/* Replaces libc's, to count the library's waits. */
+int nanosleep(const struct timespec *length, struct timespec *left)
 {
 	waits++;
-	return __real_nanosleep(length, left);
+	errno = clock_nanosleep(CLOCK_MONOTONIC, 0, length, left);
+	return errno ? -1 : 0;
 }
 
 static int print_span(struct drmtelem_device *dev)

@@ -40,7 +40,8 @@ static uint64_t busy_from_cycles(struct fdinfo_counter *now, const struct fdinfo
 		return DRMTELEM_UNKNOWN;
 	cycles = gain(&now->cycles, then->cycles, &now->before_reset, capacity * per_ns, window_ns);
 	busy_ns = (double)cycles / per_ns;
-	return cycles != DRMTELEM_UNKNOWN && busy_ns < 0x1p64 ? (uint64_t)busy_ns : DRMTELEM_UNKNOWN;
+	return cycles != DRMTELEM_UNKNOWN && busy_ns < 0x1p64 ? (uint64_t)busy_ns :
+								DRMTELEM_UNKNOWN;
 }
 
 void dt_counters_measure(struct fdinfo *now, const struct fdinfo *then, uint64_t window_ns,

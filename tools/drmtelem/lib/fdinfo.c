@@ -123,7 +123,9 @@ int dt_fdinfo_parse(struct fdinfo *info, const char *text, size_t len)
 	info->engines.count = 0;
 	info->regions.count = 0;
 	for (size_t i = 0; i < FDINFO_PARTS_LIMIT; i++)
-		info->counters[i] = (struct fdinfo_counter){ DRMTELEM_UNKNOWN, DRMTELEM_UNKNOWN, 0 };
+		info->counters[i] = (struct fdinfo_counter){
+			.cycles = DRMTELEM_UNKNOWN, .total_cycles = DRMTELEM_UNKNOWN
+		};
 
 	/* A last line without its newline may have lost digits. */
 	while (len && (end = memchr(text, '\n', len))) {
