@@ -11,7 +11,7 @@
 
 /* Export @function under the name "nvml" + @name. */
 #define EXPORT(name, function) \
-	__asm__(".globl nvml" name "; .set nvml" name ", " #function)
+	__asm__(".irp symbol, nvml" name "; .globl \\symbol; .set \\symbol, " #function "; .endr")
 
 static int __attribute__((used)) succeed(void)
 {
