@@ -66,6 +66,15 @@ setup_file() {
 	[[ ! -e bare/lib/systemd ]]
 }
 
+@test "with COMPLETE=1, a missing library or rst2man stops the build" {
+	local sources=$BATS_TEST_DIRNAME/../..
+
+	run -2 build -n COMPLETE=1 O="$PWD" PKG_CONFIG="$BATS_FILE_TMPDIR/bare-pkg-config"
+	[[ $output == *'would leave out '*libprotobuf-c-dev*libmicrohttpd-dev*libncurses-dev* ]]
+	run -2 build -n COMPLETE=1 O="$PWD" RST2MAN=absent
+	[[ $output == *"would leave out 'the man pages"* ]]
+}
+
 @test "the example builds against the installed library, shared and static" {
 	local example=$prefix/share/doc/drmtelem/examples/subscribe.c
 

@@ -6,20 +6,12 @@
 load machine
 
 setup_file() {
-	PATH+=:/usr/sbin:/sbin
-	headers=$("$top/scripts/stock-headers" 6.12)
-	dkms=$("$top/tests/install/fetch-dkms")
-	export headers dkms stock=${headers%/usr/src/*} release=${headers##*/linux-headers-}
-
-	mkdir "$BATS_FILE_TMPDIR/new"
-	cd "$BATS_FILE_TMPDIR/new" || return
-	new_machine
-	machine make -s -C tools/drmtelem -j"$(nproc)" "${quick[@]}"
+	prepare_machine
+	add_programs
 }
 
 setup() {
-	cd "$BATS_TEST_TMPDIR" || return
-	cp -a "$BATS_FILE_TMPDIR/new/." .
+	copy_machine
 }
 
 # new_kernel RELEASE [SED-SCRIPT]: add a kernel and run DKMS's hook, as its package would.
@@ -30,19 +22,26 @@ new_kernel() {
 
 patched='$a CONFIG_DRM_TELEMETRY=y'
 
-@test "install gives the programs and a signed module that the family's name loads" {
+# This is the only test here that sees the last commit, rather than the working tree.
+@test "in a clone, the README's install gives programs and a signed module that read a GPU's load" {
+	rm -rf checkout
+	git clone -q --depth 1 "file://$top" checkout
 	remember
-	# Without O=, to prove that root writes no file in the checkout, which is read-only.
-	machine sh -c 'umask 077; make install CFLAGS=-O0 RST2MAN=absent'
+	# The checkout is read-only, which proves that root writes no file in it.
+	line=$(example_line README.md 'make install')
+	machine env CFLAGS=-O0 RST2MAN=absent sh -c "umask 077; $line"
 
 	as_user drmtelem top --help
 	[[ ! $(find root/usr/{local,src,lib/modules} ! -perm -o=r) ]]
 	machine /sbin/ldconfig -p | grep 'libdrmtelem.so.0 .* /usr/local/lib/'
 	machine /sbin/dkms status | grep -x "drmtelem/.*, $release, x86_64: installed"
 	grep '^signer: *DKMS' root/sys/module/drm_telemetry/modinfo
-	modprobe -C /dev/null -d root -S "$release" --show-depends \
-		net-pf-16-proto-16-family-drm-telemetry | grep updates/dkms/drm_telemetry.ko
 	grep -E 'install --no-remove .*\<dkms\>.* libnl-genl-3-dev' root/run/apt-get.log
+	loads_alerts
+
+	run -0 --separate-stderr "$top/tests/vm/run" --stock --kernel 6.12 --one-thread \
+		--only-drmtelem -- "$top/tests/install/main-job" "$PWD/root"
+	jq -se 'map(.load_percent) | length == 8 and .[3] == 100 and .[7] == 0' <<<"$output"
 
 	machine systemctl enable drmtelem
 	machine make uninstall

@@ -3,27 +3,47 @@
 # Create and inspect the fake machine that tests/install/enter runs, in the current directory.
 #
 # dkms, depmod, the compiler and Debian's headers are real. The scripts in mock/ stand in
-# for the running kernel and for apt.
+# for the running kernel, for systemd and for apt-get.
 
 bats_require_minimum_version 1.5.0
 
+load ../manual
+
 top=$(realpath "$BATS_TEST_DIRNAME/../..")
+
+# For setup_file: create the machine that each test gets a copy of, and enter its directory.
+prepare_machine() {
+	PATH+=:/usr/sbin:/sbin
+	headers=$("$top/scripts/stock-headers" 6.12)
+	dkms=$("$top/tests/install/fetch-dkms")
+	prometheus=$("$top/scripts/fetch-prometheus")
+	export headers dkms prometheus stock=${headers%/usr/src/*} release=${headers##*/linux-headers-}
+
+	mkdir "$BATS_FILE_TMPDIR/new"
+	cd "$BATS_FILE_TMPDIR/new" || return
+	new_machine
+}
+
+copy_machine() {
+	cd "$BATS_TEST_TMPDIR" || return
+	cp -a "$BATS_FILE_TMPDIR/new/." .
+}
 
 # Create a machine that has Debian 12's dkms, runs Linux $release and has its headers.
 new_machine() {
 	local dir
 
 	mkdir -p root/{boot,checkout,dev,proc,root,run,sys/module,tmp,var/{lib/{dkms,dpkg},cache}} \
-		root/usr/{local/lib,src,lib/modules} root/etc/ssl "root$stock" shared checkout \
-		layers/1-mock/{bin,sbin,lib/modules,src}
+		root/usr/{local/lib,src,lib/modules} root/etc/ssl "root$stock" "root$prometheus" \
+		shared checkout layers/1-mock/{bin,sbin,lib/modules,src}
 	for dir in bin sbin lib lib64; do ln -s "usr/$dir" root; done
 	cp -RP /etc/{alternatives,ld.so.conf*} root/etc
 	cp /etc/ssl/openssl.cnf root/etc/ssl
 	echo ID=debian >root/etc/os-release
 	touch root/etc/debian_version root/var/lib/dpkg/status keys
-	ln -s "$stock" shared
+	ln -s "$stock" "$prometheus" shared
 
-	cp "$top"/tests/install/mock/{uname,apt-*} layers/1-mock/bin
+	cp "$top"/tests/install/mock/{uname,apt-*,ischroot,sudo} layers/1-mock/bin
 	cp "$top"/tests/install/mock/{modprobe,rmmod} layers/1-mock/sbin
 	use_dkms bookworm
 	add_kernel "$release"
@@ -36,6 +56,56 @@ new_machine() {
 
 machine() {
 	"$top/tests/install/enter" "$PWD" "$@"
+}
+
+# add_dpkg PACKAGE.deb...: let apt and dpkg install these on the machine, and start its systemd.
+# One made-up package stands for dkms and for everything that the host has installed.
+add_dpkg() {
+	local db=root/var/lib/dpkg package dir
+
+	mkdir -p work $db/{info,updates} root/{etc/apt/{apt.conf,preferences,sources.list}.d,run/systemd/system} \
+		root/var/{log/apt,{lib/apt/lists,cache/apt/archives}/partial} root/usr/local/bin
+	cp /etc/{passwd,group} root/etc
+	echo 'APT::Get::Assume-Yes "1"; APT::Install-Recommends "0"; APT::Sandbox::User "root";
+		DPkg::Path "/usr/local/bin:/usr/sbin:/usr/bin"; Dpkg::Use-Pty "0";
+		DPkg::Options:: "--force-unsafe-io";' >root/etc/apt/apt.conf
+	cp "$top/tests/install/mock/systemctl" root/usr/local/bin
+	mkdir -p layers/1-mock/share/debconf
+	hide share/debconf/confmodule
+	hide sbin/policy-rc.d
+
+	# shellcheck disable=SC2016
+	cat >$db/status <<-EOF
+		Package: host
+		Status: install ok installed
+		Version: 1
+		Architecture: amd64
+		Maintainer: none
+		Description: the host's files
+		Provides: $(dpkg-query -Wf '${Package} (= ${Version}), ' 'lib[cjmnpt]*' kmod 'pkg*' |
+			sed 's/[^ ]* (= ), //g')dkms (= 3.0.10)
+	EOF
+	# That package owns the host's directories, so that dpkg leaves them. They are created here,
+	# because only the real root could copy them up from the host's /usr.
+	for package; do dpkg-deb --fsys-tarfile "$package" | tar -t; done | sort -u |
+		while read -r dir; do
+			[[ ! -d /$dir || $dir == *drmtelem* ]] || { mkdir -p "root/$dir"; echo "/${dir#./}"; }
+		done | sed 's,^/$,/.,; s,/$,,' >$db/info/host.list
+	mkdir -p root/usr/lib/systemd/system
+}
+
+# follow PAGE TEXT: run the line of the documentation that contains TEXT.
+follow() {
+	local line
+
+	line=$(example_line "$@") && machine sh -c "$line"
+}
+
+# The manual's configuration for Prometheus must load each of our rules, once.
+loads_alerts() {
+	example drmtelem-serve.rst scrape_configs >root/root/prometheus.yml
+	run -0 machine "$prometheus/promtool" check config /root/prometheus.yml
+	[[ $output == *' 1 rule files found'*" $(rule_names | wc -l) rules found"* ]]
 }
 
 # Run a command on the machine as uid 1000, with no capabilities.
@@ -109,8 +179,10 @@ module_of() {
 
 # List every file with its checksum, every symlink, and every directory named after this
 # project. DKMS's signing key is left out: other modules use it too, so uninstall keeps it.
+# So are the logs and the records of apt and dpkg.
 snapshot() {
-	find root \( -path root/run -o -path root/root -o -path root/var/cache -o -name 'mok.*' \) \
+	find root -regextype egrep \
+		-regex 'root/(run|root|var/(cache|log|lib/(apt|dpkg)))|.*/mok[.][a-z]+' \
 		-prune -o -type f -exec md5sum {} + -o \( -type l -o -name '*drm*tel*' \) -print | sort
 }
 
@@ -122,8 +194,18 @@ unchanged() {
 	snapshot | diff before -
 }
 
-# Arguments for a quick make: setup_file has already compiled the programs in /root/build.
-quick=(CFLAGS=-O0 RST2MAN=absent O=/root/build)
+# Arguments for a make that has nothing to compile, after add_programs
+quick=(RST2MAN=absent O=/root/build)
+
+# Build the programs in /root/build, from the object files of the host's own build.
+add_programs() {
+	local objects=root/root/build/obj/drmtelem
+
+	machine make -s -C tools/drmtelem "${quick[@]}" /root/build/obj/drmtelem/flags
+	tar -C "$top/build/obj/drmtelem" --exclude flags --exclude '*.d' -c . | tar -C $objects -x
+	find $objects -type f -exec touch -r $objects/flags {} +
+	machine make -s -C tools/drmtelem "${quick[@]}"
+}
 
 # make_install STATUS: run 'make install' and expect STATUS. Set $said to its output,
 # without make's own error lines.
