@@ -47,5 +47,8 @@ void bench_query(char **args);
 void bench_get(char **args);
 void bench_command(char **args);
 void bench_crowd(char **args);
+void bench_among(char **args);
+void bench_screen(char **args);
+void bench_context(char **args);
 
 #endif /* BENCH_H */

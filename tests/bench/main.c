@@ -17,6 +17,10 @@ static const struct {
 	{ "get", "CARD", 1, bench_get },
 	{ "command", "SUBJECT COMMAND...", 2, bench_command },
 	{ "crowd", "SUBJECT SUBSCRIBERS SECONDS", 3, bench_crowd },
+	{ "among", "PROCESSES DESCRIPTORS CLIENTS DRM-FILES WAKING NODE COMMAND...", 7,
+	  bench_among },
+	{ "screen", "SUBJECT SETTLE-SECONDS SECONDS COMMAND...", 4, bench_screen },
+	{ "context", "SUBJECT SECONDS FILE...", 2, bench_context },
 };
 
 int main(int argc, char **argv)
