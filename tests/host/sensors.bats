@@ -182,6 +182,27 @@ counts() {
 	[[ $line == 'nan nan' ]]
 }
 
+@test "one child makes all of a device's reads, and gets new values" {
+	local line children
+
+	hwmon temp1_input=45000
+	coproc inside read-sensors card1 gpu.odd "driver-$$" gpu 3>&-
+	echo "$BUSY" >&"${COPROC[1]}"
+	read -r line <&"${COPROC[0]}"
+	[[ $line == '45 nan' ]]
+	children=$(pgrep -f "^read-sensors .* driver-$$ ")
+	[[ $(wc -l <<<"$children") == 2 ]]
+
+	put "$odd/hwmon/hwmon4" temp1_input=46000
+	for _ in {1..300}; do
+		[[ $line != '46 nan' ]] || break
+		sleep 0.2
+		echo "$BUSY" >&"${COPROC[1]}"
+		read -r line <&"${COPROC[0]}"
+	done
+	[[ $line == '46 nan' && $(pgrep -f "^read-sensors .* driver-$$ ") == "$children" ]]
+}
+
 @test "a sensor that hangs leaves the other device and the other figures whole" {
 	hwmon name=amdgpu
 	mkfifo "$odd/hwmon/hwmon4/temp1_input"

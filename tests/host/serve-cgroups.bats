@@ -324,3 +324,11 @@ memory() {
 	echo "$before KiB, then $(own_kib) KiB"
 	((before > 0 && $(own_kib) - before < 400))
 }
+
+@test "serve says when it scans less often, to stay within its share of a CPU" {
+	starts 10 /a 1 1
+	MOCK_BATCH_MS=200 serve --cgroups --cgroup-interval 5ms
+	wait_until grep -q 'clients are read only every 4 s, to keep scans within 5% of a CPU' log
+	has_scans 2
+	((scans <= 3))
+}

@@ -12,7 +12,10 @@ $(O)/bin/nodeless-drmtelem: wraps := -Wl,--wrap=statx
 $(O)/bin/nodeless-serve: $(call objects,cmd/serve) $(OBJ)/tests/progs/nodeless-drmtelem.o \
 	$(OBJ)/libcommon.a
 $(O)/bin/nodeless-serve: wraps = -Wl,--wrap=statx,--wrap=source_live,--wrap=metrics_collect \
-	$(shell $(PKG_CONFIG) --libs libmicrohttpd)
+	-Wl,--wrap=cpu_time_ns $(shell $(PKG_CONFIG) --libs libmicrohttpd)
+$(O)/bin/scan-clients: $(OBJ)/tests/progs/nodeless-drmtelem.o $(OBJ)/libcommon.a
+$(O)/bin/scan-clients: wraps := -Wl,--wrap=statx,--wrap=cpu_time_ns,--wrap=now_ns \
+	-Wl,--wrap=process_search
 $(O)/bin/fdinfo-dump $(O)/bin/read-sensors: $(OBJ)/libcommon.a
 
 $(test_programs): $(O)/bin/%: $(OBJ)/tests/progs/%.o $(O)/lib/libdrmtelem.a
@@ -22,7 +25,8 @@ $(test_programs): $(O)/bin/%: $(OBJ)/tests/progs/%.o $(O)/lib/libdrmtelem.a
 all: $(O)/bin/mock-top
 $(O)/bin/mock-top: $(call objects,cmd/top) $(OBJ)/tests/mock/kernel.o \
 	$(OBJ)/tests/progs/mock-drmtelem.o $(OBJ)/tests/progs/nodeless-drmtelem.o $(COMMON)
-	$(call link,$(mock_wraps) -Xlinker --wrap=statx $(shell $(PKG_CONFIG) --libs ncursesw))
+	$(call link,$(mock_wraps) -Xlinker --wrap=statx -Xlinker --wrap=cpu_time_ns \
+		$(shell $(PKG_CONFIG) --libs ncursesw))
 
 # For nvtop's NVIDIA back end. It has no sanitizers, as nvtop has none.
 all: $(O)/lib/mock/libnvidia-ml.so

@@ -32,3 +32,9 @@ char *xstrdup(const char *text)
 {
 	return text ? must(strdup(text)) : NULL;
 }
+
+/* The room doubles whenever the count reaches a power of two. */
+void *array_grow(void *array, size_t count, size_t size)
+{
+	return count & (count - 1) ? array : xreallocarray(array, count ? 2 * count : 1, size);
+}

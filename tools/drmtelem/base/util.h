@@ -24,6 +24,9 @@ void *xzalloc(size_t size);
 void *xreallocarray(void *ptr, size_t count, size_t size);
 char *xstrdup(const char *text);
 
+/* Make room for one more in an array of @count, which only this function has allocated. */
+void *array_grow(void *array, size_t count, size_t size);
+
 static inline uint64_t min_u64(uint64_t a, uint64_t b)
 {
 	return a < b ? a : b;
@@ -32,6 +35,12 @@ static inline uint64_t min_u64(uint64_t a, uint64_t b)
 static inline uint64_t max_u64(uint64_t a, uint64_t b)
 {
 	return a > b ? a : b;
+}
+
+/* For qsort() and its kin: ascending order. */
+static inline int compare_u64(uint64_t a, uint64_t b)
+{
+	return (a > b) - (a < b);
 }
 
 #endif

@@ -110,18 +110,13 @@ static void explain(const struct clients *clients, const struct source *src)
 {
 	struct buf notes = {};
 	const struct device *dev;
-	char *rest, *line;
 
 	for (size_t i = 0; (dev = source_device(src, i)); i++)
 		if (!clients_explain_device(clients, dev, &notes) && !clients->count)
 			buf_printf(&notes, "%s: no %sprocess has it open\n", dev->name,
 				   clients->gaps ? "visible " : "");
 	clients_explain(clients, &notes);
-
-	rest = (char *)buf_str(&notes);
-	while ((line = strsep(&rest, "\n")) && *line)
-		warning("%s", line);
-	buf_free(&notes);
+	warn_notes(&notes);
 }
 
 /* A device has engines and regions that no client is using, and fdinfo may name others. */

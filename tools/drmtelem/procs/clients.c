@@ -4,125 +4,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "lib/counter.h"
 #include "procs/clients.h"
-#include "procs/wake.h"
-
-/* One struct drm_file in the kernel. Several descriptors and processes may share it. */
-struct open_file {
-	struct device *dev;
-	struct holders holders;
-	struct fdinfo info;
-	uint64_t read_ns, window_ns;	/* when @info was read, and the time since the last read */
-	bool lost_engine;		/* its fdinfo has stopped naming an engine at some time */
-	bool idle;			/* the last scan had it too, and it shows no work since */
-};
-
-static struct open_file *find_file(const struct clients *clients, const struct open_file *like)
-{
-	if (like->info.client_id == UNKNOWN)
-		return NULL;
-	for (size_t i = 0; i < clients->n_files; i++)
-		if (clients->files[i].dev == like->dev &&
-		    clients->files[i].info.client_id == like->info.client_id)
-			return &clients->files[i];
-	return NULL;
-}
-
-/* drm-pdev overrules the node, which may be that of a partition of the device. */
-static struct device *device_at(const struct source *src, struct device *of_node, const char *pdev)
-{
-	struct device *dev;
-
-	if (of_node && of_node->bus_id && !strcmp(of_node->bus_id, pdev))
-		return of_node;
-	for (size_t i = 0; (dev = source_device(src, i)); i++)
-		if (dev->present && dev->bus_id && !strcmp(dev->bus_id, pdev))
-			return dev;
-	return of_node;
-}
-
-static void add_file(struct clients *clients, const struct source *src,
-		     const struct descriptor *found)
-{
-	const struct reading *fdinfo = found->fdinfo ?: &(struct reading){ .blocked = true };
-	struct open_file parsed = { .read_ns = fdinfo->done_ns ?: now_ns() }, *file;
-
-	if (!fdinfo->blocked && !fdinfo->done_ns)
-		return;
-	if (dt_fdinfo_parse(&parsed.info, fdinfo->text.data, fdinfo->text.len))
-		out_of_memory();
-	parsed.dev = device_at(src, found->dev, parsed.info.pdev);
-	file = find_file(clients, &parsed);
-	if (file || !parsed.dev) {
-		dt_fdinfo_free(&parsed.info);
-	} else {
-		clients->files = xreallocarray(clients->files, clients->n_files + 1, sizeof(*file));
-		file = &clients->files[clients->n_files++];
-		*file = parsed;
-	}
-	if (file)
-		holders_add(&file->holders, found);
-}
-
-/* Whether a file that the last scan lacks was opened since. The kernel's ids only grow. */
-static bool is_new(const struct open_file *file, const struct clients *before, uint64_t pid)
-{
-	for (size_t i = 0; i < before->count; i++)
-		if (before->at[i].pid == pid && (before->at[i].blocked || before->at[i].asleep))
-			return false;
-	for (size_t i = 0; i < before->n_files; i++)
-		if (before->files[i].info.client_id != UNKNOWN &&
-		    before->files[i].info.client_id > file->info.client_id)
-			return false;
-	return file->info.client_id != UNKNOWN;
-}
-
-static void measure(struct open_file *file, const struct clients *before, uint64_t pid)
-{
-	static const struct fdinfo nothing;
-	const struct open_file *old = find_file(before, file);
-	uint64_t since_ns = old ? old->read_ns : before->scanned_ns;
-
-	file->idle = old;
-	/* The same text again: remember what dt_counters_measure() made of its dips and resets. */
-	if (old && old->read_ns == file->read_ns)
-		memcpy(file->info.counters, old->info.counters, sizeof(old->info.counters));
-	if (!since_ns || file->read_ns <= since_ns)
-		return;
-	file->window_ns = file->read_ns - since_ns;
-	/* amdgpu names an engine only once it is used. But one that comes back is not new. */
-	file->lost_engine = old && (old->lost_engine ||
-				    file->info.engines.count < old->info.engines.count);
-	dt_counters_measure(&file->info, old ? &old->info : &nothing, file->window_ns,
-			    old ? !file->lost_engine : is_new(file, before, pid));
-	for (size_t i = 0; i < file->info.engines.count; i++) {
-		uint64_t busy_ns = file->info.engines.at[i].window_busy_ns;
-
-		file->idle &= !busy_ns || busy_ns == UNKNOWN;
-	}
-}
-
-/*
- * If all of @dev's files are idle, reuse their fdinfo until its idle period ends. Periods count
- * from the clock's zero, so that programs which watch the same device all pause together.
- */
-static void let_sleep(const struct clients *now, const struct proc_walk *walk,
-		      const struct device *dev)
-{
-	uint64_t period_ns = fdinfo_idle_period(dev);
-
-	for (size_t i = 0; i < now->n_files; i++)
-		if (now->files[i].dev == dev && !now->files[i].idle)
-			period_ns = 0;
-	for (size_t i = 0; i < walk->count; i++) {
-		struct reading *fdinfo = walk->at[i].fdinfo;
-
-		if (walk->at[i].dev == dev && fdinfo)
-			fdinfo->keep_until_ns =
-				period_ns ? (fdinfo->done_ns / period_ns + 1) * period_ns : 0;
-	}
-}
 
 static uint64_t sum(uint64_t a, uint64_t b)
 {
@@ -174,97 +56,202 @@ static void add_usage(struct client *client, const struct open_file *file,
 		client->load_percent = NAN;
 }
 
-static void measure_cpu(struct client *client, struct reading *stat, const struct clients *before)
+static int compare_pids(const void *a, const void *b)
+{
+	const struct client *x = a, *y = b;
+
+	return compare_u64(x->pid, y->pid) ?: compare_u64((uintptr_t)x->dev, (uintptr_t)y->dev);
+}
+
+/* @clients must be sorted with compare_pids(). */
+static struct client *find_client(const struct clients *clients, pid_t pid, struct device *dev)
+{
+	const struct client key = { .dev = dev, .pid = pid };
+
+	if (!clients->count)
+		return NULL;
+	return bsearch(&key, clients->at, clients->count, sizeof(key), compare_pids);
+}
+
+/* @old is the same client in the last scan, or NULL. */
+static void measure_cpu(struct client *client, struct reading *stat, const struct client *old)
 {
 	const char *text = buf_str(&stat->text);
+	uint64_t ticks;
 
 	client->start_ticks = proc_stat_parse(text, PROC_START_TIME);
 	client->cpu_ticks = sum(proc_stat_parse(text, PROC_USER_TIME),
 				proc_stat_parse(text, PROC_SYSTEM_TIME));
 	client->cpu_read_ns = stat->done_ns;
 	client->cpu_percent = NAN;
-	for (size_t i = 0; i < before->count; i++) {
-		const struct client *old = &before->at[i];
-		uint64_t ticks = dt_step(client->cpu_ticks, old->cpu_ticks);
-
-		if (old->pid != client->pid || old->start_ticks != client->start_ticks ||
-		    ticks == UNKNOWN || client->cpu_read_ns <= old->cpu_read_ns)
-			continue;
+	if (!old || old->start_ticks != client->start_ticks)
+		return;
+	ticks = dt_step(client->cpu_ticks, old->cpu_ticks);
+	if (ticks != UNKNOWN && client->cpu_read_ns > old->cpu_read_ns)
 		client->cpu_percent = 100 * (double)ticks / (double)sysconf(_SC_CLK_TCK) *
 				      NS_PER_S / (double)(client->cpu_read_ns - old->cpu_read_ns);
-	}
 }
 
-static struct client *client_of(struct clients *clients, struct device *dev,
-				const struct descriptor *owner, const struct clients *before)
+static struct client *add_client(struct clients *clients, const struct open_file *file)
 {
+	const struct descriptor *owner = file->owner;
 	struct client *client;
 
-	for (size_t i = 0; i < clients->count; i++)
-		if (clients->at[i].dev == dev && (pid_t)clients->at[i].pid == owner->pid)
-			return &clients->at[i];
-	clients->at = xreallocarray(clients->at, clients->count + 1, sizeof(*client));
+	clients->at = array_grow(clients->at, clients->count, sizeof(*client));
 	client = &clients->at[clients->count++];
 	*client = (struct client){
-		.dev = dev,
+		.dev = file->dev,
 		.pid = owner->pid,
-		.name = proc_name(owner->pid),
+		.name = proc_stat_name(buf_str(&owner->stat->text)) ?: proc_name(owner->pid),
 		.user = proc_words(owner->user),
 		.cmdline = proc_words(owner->cmdline),
 		.cgroup = proc_cgroup(owner->cgroup),
 		.time_ns = wallclock_now(),
 	};
-	measure_cpu(client, owner->stat, before);
 	return client;
 }
 
-int clients_scan(struct clients *clients, const struct source *src, uint64_t deadline)
+/* Whether the scan @before left some file of the process unread, on any device */
+static bool was_unread(const struct clients *before, const struct source *src, pid_t pid)
 {
-	const struct proc_walk *walk = &clients->walk;
-	const struct device *dev;
-	struct clients now = {};
-	int ret;
+	struct device *dev;
 
-	if (!walk->started_ns && proc_walk(&clients->walk, src))
-		return -1;
-	ret = readings_run(deadline);
-	if (ret)
-		return ret;
-	now.scanned_ns = walk->started_ns;
-	now.gaps = walk->gaps;
-	for (size_t i = 0; i < walk->count; i++)
-		add_file(&now, src, &walk->at[i]);
-	for (size_t i = 0; i < now.n_files; i++) {
-		struct open_file *file = &now.files[i];
-		const struct descriptor *owner = holders_owner(&file->holders, now.gaps);
-		struct client *client = client_of(&now, file->dev, owner, clients);
+	for (size_t i = 0; (dev = source_device(src, i)); i++) {
+		const struct client *old = find_client(before, pid, dev);
 
-		measure(file, clients, client->pid);
+		if (old && (old->blocked || old->asleep))
+			return true;
+	}
+	return false;
+}
+
+static int compare_owners(const void *a, const void *b)
+{
+	const struct open_file *x = *(struct open_file *const *)a;
+	const struct open_file *y = *(struct open_file *const *)b;
+
+	return compare_u64(x->owner->pid, y->owner->pid) ?:
+	       compare_u64((uintptr_t)x->dev, (uintptr_t)y->dev) ?: (x > y) - (x < y);
+}
+
+/* Make a client of the files that have the same owner and device. */
+static void add_clients(struct clients *now, const struct clients *before, const struct source *src)
+{
+	struct open_file **files = xreallocarray(NULL, now->files.count + 1, sizeof(void *));
+	struct client *client = NULL;
+	bool unread = false;
+
+	for (size_t i = 0; i < now->files.count; i++) {
+		files[i] = &now->files.at[i];
+		files[i]->owner = holders_owner(&files[i]->holders, now->gaps);
+	}
+	qsort(files, now->files.count, sizeof(void *), compare_owners);
+	for (size_t i = 0; i < now->files.count; i++) {
+		struct open_file *file = files[i];
+		const struct descriptor *owner = file->owner;
+
+		if (!client || (pid_t)client->pid != owner->pid || client->dev != file->dev) {
+			const struct client *old = find_client(before, owner->pid, file->dev);
+
+			client = add_client(now, file);
+			measure_cpu(client, owner->stat, old);
+			unread = was_unread(before, src, owner->pid);
+		}
+		file_measure(file, &before->files, before->scanned_ns, !unread && !owner->late);
 		add_usage(client, file, owner->fdinfo);
 		for (size_t h = 0; h < file->holders.count; h++)
 			if (file->holders.at[h].pid != owner->pid)
 				holders_add(&client->others, &file->holders.at[h]);
 	}
-	for (size_t i = 0; i < now.count; i++)
+	free(files);
+}
+
+/* Replace the clients with those of the scan whose readings are done. */
+static void end_scan(struct clients *clients, const struct source *src)
+{
+	const struct scanner *scanner = &clients->scanner;
+	struct clients now = {
+		.scanned_ns = scanner->table.updated_ns,
+		.gaps = scanner->walk.gaps,
+		.delay_ns = search_delay(&scanner->table),
+	};
+	const struct device *dev;
+
+	if (clients->count)
+		qsort(clients->at, clients->count, sizeof(*clients->at), compare_pids);
+	files_collect(&now.files, &scanner->walk, src);
+	add_clients(&now, clients, src);
+	for (size_t i = 0; i < now.count; i++) {
+		holders_sort(&now.at[i].others);
 		holders_list(&now.at[i].others, &now.at[i].shared_with, &now.at[i].sharers);
+	}
 	for (size_t i = 0; (dev = source_device(src, i)); i++)
-		let_sleep(&now, walk, dev);
-	clients_free(clients);
+		files_let_sleep(&now.files, &scanner->walk, dev);
+	clients_forget(clients);
+	now.scanner = *scanner;
 	*clients = now;
-	return 0;
+}
+
+static int advance(struct clients *clients, const struct source *src, uint64_t deadline)
+{
+	struct scanner *scanner = &clients->scanner;
+	int ret;
+
+	if (!scanner->scanning) {
+		uint64_t now = now_ns();
+
+		if (proc_table_update(&scanner->table, now))
+			return -1;
+		search_begin(&scanner->search, budget_grant(&scanner->budget, now));
+		scanner->scanning = true;
+	}
+	if (!scanner->walk.done) {
+		if (!search_run(&scanner->search, &scanner->table, deadline))
+			return 1;
+		proc_walk(&scanner->walk, &scanner->table, src);
+	}
+	ret = readings_run(deadline);
+	if (!ret)
+		end_scan(clients, src);
+	return ret;
+}
+
+int clients_scan(struct clients *clients, const struct source *src, uint64_t deadline)
+{
+	struct scanner *scanner = &clients->scanner;
+	uint64_t search_ns = scanner->scanning ? scanner->search.spent_ns : 0;
+	uint64_t total_ns = cpu_time_ns() + readers_cpu_ns();
+	int ret = advance(clients, src, deadline);
+
+	total_ns = cpu_time_ns() + readers_cpu_ns() - total_ns;
+	search_ns = min_u64(scanner->search.spent_ns - search_ns, total_ns);
+	budget_charge(&scanner->budget, total_ns - search_ns, search_ns);
+	return ret;
+}
+
+uint64_t clients_due(const struct clients *clients)
+{
+	const struct scanner *scanner = &clients->scanner;
+
+	return scanner->table.updated_ns + budget_period(&scanner->budget);
+}
+
+void clients_forget(struct clients *clients)
+{
+	for (size_t i = 0; i < clients->count; i++)
+		client_release(&clients->at[i]);
+	free(clients->at);
+	files_free(&clients->files);
+	free(clients->scanner.walk.at);
+	clients->scanner.walk = (struct proc_walk){};
+	clients->scanner.scanning = false;
+	*clients = (struct clients){ .scanner = clients->scanner };
 }
 
 void clients_free(struct clients *clients)
 {
-	for (size_t i = 0; i < clients->count; i++)
-		client_release(&clients->at[i]);
-	for (size_t i = 0; i < clients->n_files; i++) {
-		free(clients->files[i].holders.at);
-		dt_fdinfo_free(&clients->files[i].info);
-	}
-	free(clients->at);
-	free(clients->files);
-	free(clients->walk.at);
+	clients_forget(clients);
+	proc_table_free(&clients->scanner.table);
 	*clients = (struct clients){};
 }
 

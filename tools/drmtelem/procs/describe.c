@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <unistd.h>
 
+#include "base/error.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "procs/describe.h"
@@ -14,6 +15,52 @@ void clients_explain(const struct clients *clients, struct buf *notes)
 	if (clients->gaps & PROC_NAMESPACE)
 		buf_puts(notes,
 			 "only this PID namespace is visible; run on the host to see all processes\n");
+}
+
+/* The time between scans if the budget makes it longer than @usual_ns, or else 0 */
+static uint64_t slow_period(const struct clients *clients, uint64_t usual_ns)
+{
+	uint64_t period_ns = budget_period(&clients->scanner.budget);
+
+	return period_ns > usual_ns ? period_ns : 0;
+}
+
+static void explain_delay(const struct clients *clients, const char *effect, uint64_t ns,
+			  struct buf *notes)
+{
+	if (ns)
+		buf_printf(notes, "%s %ju s, to keep scans within %u%% of a CPU\n", effect,
+			   (uintmax_t)((ns + NS_PER_S - 1) / NS_PER_S),
+			   clients->scanner.budget.percent);
+}
+
+void clients_explain_slow(const struct clients *clients, uint64_t usual_ns, struct buf *notes)
+{
+	uint64_t period_ns = slow_period(clients, usual_ns);
+
+	explain_delay(clients, "clients are read only every", period_ns, notes);
+	explain_delay(clients, "new clients may be late by", clients->delay_ns, notes);
+}
+
+void clients_warn_slow(struct clients *clients, uint64_t usual_ns)
+{
+	uint64_t worst_ns = max_u64(slow_period(clients, usual_ns), clients->delay_ns);
+	struct buf notes = {};
+
+	if (worst_ns <= 2 * clients->scanner.warned_ns)
+		return;
+	clients->scanner.warned_ns = max_u64(worst_ns, NS_PER_S);
+	clients_explain_slow(clients, usual_ns, &notes);
+	warn_notes(&notes);
+}
+
+void warn_notes(struct buf *notes)
+{
+	char *rest = (char *)buf_str(notes), *line;
+
+	while ((line = strsep(&rest, "\n")) && *line)
+		warning("%s", line);
+	buf_free(notes);
 }
 
 /* Panfrost and panthor count engine time only while profiling is on. Panthor takes a bit mask. */

@@ -8,6 +8,15 @@
 /* Add a line to @notes for each reason why processes may be missing. */
 void clients_explain(const struct clients *clients, struct buf *notes);
 
+/* Add a line for each way in which the budget is slowing scans that should be @usual_ns apart. */
+void clients_explain_slow(const struct clients *clients, uint64_t usual_ns, struct buf *notes);
+
+/* Print the same as warnings: at first, and again whenever the delay has doubled. */
+void clients_warn_slow(struct clients *clients, uint64_t usual_ns);
+
+/* Print each line of @notes as a warning, and free it. */
+void warn_notes(struct buf *notes);
+
 /* Add a line for each reason why @dev's clients lack figures. Returns whether it has clients. */
 bool clients_explain_device(const struct clients *clients, const struct device *dev,
 			    struct buf *notes);

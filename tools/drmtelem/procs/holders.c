@@ -7,11 +7,28 @@
 
 void holders_add(struct holders *holders, const struct descriptor *descriptor)
 {
-	for (size_t i = 0; i < holders->count; i++)
-		if (holders->at[i].pid == descriptor->pid)
-			return;
-	holders->at = xreallocarray(holders->at, holders->count + 1, sizeof(*descriptor));
+	if (holders->count && holders->at[holders->count - 1].pid == descriptor->pid)
+		return;
+	holders->at = array_grow(holders->at, holders->count, sizeof(*descriptor));
 	holders->at[holders->count++] = *descriptor;
+}
+
+static int compare_pids(const void *a, const void *b)
+{
+	return ((const struct descriptor *)a)->pid - ((const struct descriptor *)b)->pid;
+}
+
+void holders_sort(struct holders *holders)
+{
+	struct holders all = *holders;
+
+	if (!all.count)
+		return;
+	qsort(all.at, all.count, sizeof(*all.at), compare_pids);
+	*holders = (struct holders){};
+	for (size_t i = 0; i < all.count; i++)
+		holders_add(holders, &all.at[i]);
+	free(all.at);
 }
 
 /* These open a device for a compositor, pass it the descriptor, and keep a copy. */

@@ -3,7 +3,7 @@
 #ifndef HOLDERS_H
 #define HOLDERS_H
 
-#include "procs/proc.h"
+#include "procs/walk.h"
 
 /* One descriptor for each process. Starts zeroed; free @at. */
 struct holders {
@@ -11,7 +11,9 @@ struct holders {
 	size_t count;
 };
 
+/* Add them in the order of their pids, or else call holders_sort() afterwards. */
 void holders_add(struct holders *holders, const struct descriptor *descriptor);
+void holders_sort(struct holders *holders);
 
 /* The holder that most likely uses the file. There must be one. @gaps are those of the walk. */
 const struct descriptor *holders_owner(const struct holders *holders, int gaps);

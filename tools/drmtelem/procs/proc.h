@@ -1,36 +1,23 @@
 /* SPDX-License-Identifier: MIT */
-/* Finding the open DRM files in /proc. No device node is opened, since that could wake it. */
+/* Reading a process's files in /proc. */
 #ifndef PROC_H
 #define PROC_H
 
-#include "model/source.h"
+#include <dirent.h>
+
 #include "procs/reader.h"
 
-/* Why a walk may have missed processes, as bits. */
+/* Why a scan may have missed processes, as bits. */
 enum proc_gap {
 	PROC_DENIED = 1 << 0,
 	PROC_NAMESPACE = 1 << 1,
 };
 
-struct descriptor {
-	struct device *dev;		/* NULL if only its fdinfo can name the device */
-	pid_t pid;
-	struct reading *fdinfo;		/* NULL if reading it would wake the device */
-	struct reading *stat, *user, *cmdline, *cgroup;
-};
+/* A read_fn for any file. */
+bool proc_read_file(struct buf *text, const char *path);
 
-struct proc_walk {
-	struct descriptor *at;		/* to be freed; those of a process are together */
-	size_t count;
-	int gaps;
-	uint64_t started_ns;
-};
-
-/*
- * Find the descriptors that may belong to @src's devices, and begin a round of readings
- * for them, which the caller must run. Returns 0 or fail().
- */
-int proc_walk(struct proc_walk *walk, const struct source *src);
+/* The next entry of @dir that is a number, or -1. @inode may be NULL. */
+int proc_next_number(DIR *dir, ino_t *inode);
 
 /* The process's name, of any bytes, to be freed; NULL if it is gone. */
 char *proc_name(pid_t pid);
@@ -42,6 +29,7 @@ char *proc_cgroup(struct reading *reading);
 /* A number in /proc/PID/stat; UNKNOWN if the process is gone. */
 enum proc_stat {
 	PROC_SESSION = 6,		/* 0 if its leader is outside our PID namespace */
+	PROC_FLAGS = 9,
 	PROC_USER_TIME = 14,		/* in clock ticks, for all of its threads */
 	PROC_SYSTEM_TIME = 15,
 	PROC_START_TIME = 22,		/* in clock ticks since boot */
@@ -49,7 +37,12 @@ enum proc_stat {
 
 uint64_t proc_stat(pid_t pid, enum proc_stat field);
 
-/* The same from the file's text, which may be NULL. */
+/* The file's text, to be freed, or NULL. The functions below take either. */
+char *proc_stat_text(pid_t pid);
 uint64_t proc_stat_parse(const char *stat, enum proc_stat field);
+bool proc_stat_is_zombie(const char *stat);
+
+/* As proc_name(). */
+char *proc_stat_name(const char *stat);
 
 #endif

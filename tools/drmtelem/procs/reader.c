@@ -1,14 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <signal.h>
-#include <stdio.h>
+#include <search.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/error.h"
@@ -19,141 +12,191 @@
 #define KEPT_LIMIT	32	/* stalled readers in a group; any more are killed */
 #define ALIVE_LIMIT	64	/* the same, with those that SIGKILL has not ended */
 
-static struct reading *readings;
-static struct reader idle;
+static struct reading *readings, **last = &readings;
+static struct reading **unasked = &readings;	/* each reading before this has been asked for */
+static struct reading *stalled;			/* those that have a reader of their own */
+static void *by_path;				/* a tree for tsearch() */
+static uint64_t cpu_ns;
 
-/* A request is a struct reading. A reply is done_ns and then the text. */
-static NORETURN void serve(int socket)
+/* The reader for the next reads, and the batch that it is working on */
+static struct child current;
+static struct reading *asked[BATCH_SIZE];
+static unsigned int n_asked;
+
+static void take_result(struct reading *reading, const struct batch *batch, unsigned int index)
 {
-	struct reading request;
-	struct buf reply = {};
-	sigset_t all;
+	const struct batch_item *item = &batch->items[index];
 
-	sigfillset(&all);
-	sigprocmask(SIG_SETMASK, &all, NULL);
-	prctl(PR_SET_PDEATHSIG, SIGKILL);
-	/* A reader that outlives the program must not hold its pipes open. */
-	dup2(socket, STDIN_FILENO);
-	closefrom(STDIN_FILENO + 1);
-	send(STDIN_FILENO, "", 1, 0);
-	while (recv(STDIN_FILENO, &request, sizeof(request), 0) > 0) {
-		reply.len = 0;
-		buf_spaces(&reply, sizeof(request.done_ns));
-		request.done_ns = request.read(&reply, request.path) ? now_ns() : 0;
-		memcpy(reply.data, &request.done_ns, sizeof(request.done_ns));
-		send(STDIN_FILENO, reply.data, min_u64(reply.len, READING_LIMIT), 0);
-	}
-	_exit(EXIT_SUCCESS);
+	reading->blocked = false;
+	reading->done_ns = item->succeeded ? item->ended_ns : 0;
+	buf_add(&reading->text, batch->text + item->offset, item->len);
 }
 
-/* Only for a reader that is not in a read, and so dies at once. */
-static void reap(struct reader *reader)
+/* Returns whether @reader's batch is over by @deadline. */
+static bool await_batch(struct child *reader, uint64_t deadline)
 {
-	if (!reader->pid)
-		return;
-	kill(reader->pid, SIGKILL);
-	TEMP_FAILURE_RETRY(waitpid(reader->pid, NULL, 0));
-	close(reader->socket);
-	reader->pid = 0;
+	struct batch *batch = reader->shared;
+
+	if (!child_wait(reader, deadline))
+		return false;
+	cpu_ns += batch->cpu_ns;
+	batch->cpu_ns = 0;
+	return true;
 }
 
-/* Wait until @deadline for the reply, or the reader's death. Returns whether the read is over. */
+/* Wait until @deadline for a stalled read, or its reader's death. Returns whether it is over. */
 static bool collect(struct reading *reading, uint64_t deadline)
 {
-	struct pollfd ready = { reading->reader.socket, POLLIN, 0 };
-	const ssize_t head = sizeof(reading->done_ns);
-	static char reply[READING_LIMIT];
-	ssize_t len;
+	struct batch *batch = reading->reader.shared;
+	struct reading **at = &stalled;
 
-	if (!reading->reader.pid)
+	if (!batch)
 		return true;
-	if (TEMP_FAILURE_RETRY(poll(&ready, 1, timeout_ms(deadline))) <= 0)
+	if (!await_batch(&reading->reader, deadline))
 		return false;
-	len = recv(ready.fd, reply, sizeof(reply), 0);
-	if (len >= head) {
-		reading->blocked = false;
-		memcpy(&reading->done_ns, reply, head);
-		buf_add(&reading->text, reply + head, len - head);
-	}
-	if (len >= head && !idle.pid && !reading->killed)
-		idle = reading->reader;
-	else
-		reap(&reading->reader);
-	reading->reader.pid = 0;
+	if (batch_done(batch) == batch->count)
+		take_result(reading, batch, batch->count - 1);
+	child_end(&reading->reader);
+	while (*at != reading)
+		at = &(*at)->next_stalled;
+	*at = reading->next_stalled;
 	return true;
 }
 
 static void abandon(struct reading *reading, uint64_t deadline)
 {
-	if (reading->reader.pid)
-		reading->killed = !kill(reading->reader.pid, SIGKILL);
+	child_kill(&reading->reader);
 	collect(reading, deadline);
+}
+
+static size_t stalled_in(const void *group)
+{
+	size_t count = 0;
+
+	for (const struct reading *reading = stalled; reading; reading = reading->next_stalled)
+		count += reading->group == group;
+	return count;
+}
+
+/* Leave the current reader to @reading, the item @index of its batch. */
+static void set_aside(struct reading *reading, unsigned int index)
+{
+	((struct batch *)current.shared)->count = index + 1;
+	reading->reader = current;
+	current = (struct child){};
+	reading->next_stalled = stalled;
+	stalled = reading;
+	if (stalled_in(reading->group) > KEPT_LIMIT)
+		abandon(reading, now_ns() + STALL_NS);
+}
+
+/* When the current reader began the item @index */
+static uint64_t began_ns(unsigned int index)
+{
+	const struct batch *batch = current.shared;
+
+	return index ? batch->items[index - 1].ended_ns : asked[0]->asked_ns;
+}
+
+/* Take the results so far. The reads that the reader has not begun go into a later batch. */
+static void end_batch(void)
+{
+	unsigned int done = batch_stop(current.shared);
+
+	for (unsigned int i = 0; i < done; i++)
+		take_result(asked[i], current.shared, i);
+	for (unsigned int i = done + 1; i < n_asked; i++)
+		asked[i]->asked_ns = 0;
+	if (done < n_asked) {
+		asked[done]->asked_ns = began_ns(done);
+		unasked = &asked[done]->next;
+		set_aside(asked[done], done);
+	} else if (await_batch(&current, NEVER) && !current.pid) {
+		child_end(&current);
+	}
+	n_asked = 0;
+}
+
+/* Returns false if @deadline came before the batch was done or had stalled. */
+static bool finish_batch(uint64_t deadline)
+{
+	uint64_t limit = began_ns(0) + STALL_NS;
+
+	while (!await_batch(&current, min_u64(limit, deadline))) {
+		limit = began_ns(batch_done(current.shared)) + STALL_NS;
+		if (now_ns() >= limit)
+			break;
+		if (now_ns() >= deadline)
+			return false;
+	}
+	end_batch();
+	return true;
+}
+
+static int start_batch(void)
+{
+	struct batch *batch;
+	uint64_t now;
+
+	if (!current.shared && child_start(&current, sizeof(*batch), batch_read))
+		return fail("cannot start a process to read /proc: %s", strerror(errno));
+	batch = current.shared;
+	now = now_ns();
+	for (; *unasked && n_asked < BATCH_SIZE; unasked = &(*unasked)->next) {
+		struct reading *reading = *unasked;
+
+		if (reading->asked_ns)
+			continue;
+		reading->asked_ns = now;
+		if (stalled_in(reading->group) >= ALIVE_LIMIT)
+			continue;
+		batch->items[n_asked].read = reading->read;
+		memcpy(batch->items[n_asked].path, reading->path, sizeof(reading->path));
+		asked[n_asked++] = reading;
+	}
+	batch->count = n_asked;
+	atomic_store(&batch->progress, 0);
+	if (n_asked)
+		child_ask(&current);
+	return 0;
 }
 
 static void __attribute__((destructor)) end_readers(void)
 {
 	uint64_t deadline = now_ns() + STALL_NS;
 
+	if (n_asked)
+		end_batch();
 	for (struct reading *reading = readings; reading; reading = reading->next)
 		abandon(reading, deadline);
-	reap(&idle);
+	child_end(&current);
 }
 
-static int start_reader(void)
+static int compare_paths(const void *a, const void *b)
 {
-	int ends[2], socket;
-	char ready;
-	pid_t pid;
-
-	if (socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends))
-		return -1;
-	pid = fork();
-	if (!pid)
-		serve(ends[1]);
-	close(ends[1]);
-	/* If stdout or stderr was closed, our output must not end up in the socket. */
-	socket = pid < 0 ? -1 : fcntl(ends[0], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-	close(ends[0]);
-	if (socket < 0)
-		return -1;
-	/* Wait for it, or a slow start would look like a stalled read. */
-	TEMP_FAILURE_RETRY(recv(socket, &ready, 1, 0));
-	idle = (struct reader){ pid, socket };
-	return 0;
-}
-
-static int ask(struct reading *reading)
-{
-	size_t stalled = 0;
-
-	for (const struct reading *other = readings; other; other = other->next)
-		stalled += other->reader.pid && other->group == reading->group;
-	if (!idle.pid && start_reader())
-		return fail("cannot start a process to read /proc: %s", strerror(errno));
-	reading->asked_ns = now_ns();
-	if (stalled >= ALIVE_LIMIT)
-		return 0;
-	reading->reader = idle;
-	idle.pid = 0;
-	send(reading->reader.socket, reading, sizeof(*reading), MSG_NOSIGNAL);
-	if (!collect(reading, reading->asked_ns + STALL_NS) && stalled >= KEPT_LIMIT)
-		abandon(reading, now_ns() + STALL_NS);
-	return 0;
+	return strcmp(((const struct reading *)a)->path, ((const struct reading *)b)->path);
 }
 
 void readings_begin(void)
 {
-	for (struct reading **at = &readings, *reading; (reading = *at);) {
-		bool kept = reading->wanted && now_ns() < reading->keep_until_ns;
+	struct reading *reading;
+	uint64_t now = now_ns();
+
+	if (n_asked)
+		end_batch();
+	unasked = &readings;
+	for (last = &readings; (reading = *last);) {
+		bool kept = reading->wanted && reading->done_ns && now < reading->keep_until_ns;
 
 		if (!reading->wanted)
 			abandon(reading, 0);
 		reading->wanted = false;
-		if (reading->reader.pid || kept) {
-			at = &reading->next;
+		if (reading->reader.shared || kept) {
+			last = &reading->next;
 			continue;
 		}
-		*at = reading->next;
+		*last = reading->next;
+		tdelete(reading, &by_path, compare_paths);
 		buf_free(&reading->text);
 		free(reading);
 	}
@@ -161,36 +204,44 @@ void readings_begin(void)
 
 struct reading *readings_add(read_fn *read, const char *path, const void *group)
 {
-	struct reading **at = &readings;
+	struct reading *fresh = xzalloc(sizeof(*fresh)), *reading;
 
-	while (*at && strcmp((*at)->path, path) != 0)
-		at = &(*at)->next;
-	if (!*at) {
-		*at = xzalloc(sizeof(**at));
-		**at = (struct reading){ .blocked = true, .read = read, .group = group };
-		snprintf((*at)->path, sizeof((*at)->path), "%s", path);
+	memcpy(fresh->path, path, strnlen(path, sizeof(fresh->path) - 1));
+	reading = *(struct reading **)must(tsearch(fresh, &by_path, compare_paths));
+	reading->wanted = true;
+	if (reading != fresh) {
+		free(fresh);
+		return reading;
 	}
-	(*at)->wanted = true;
-	return *at;
+	reading->blocked = true;
+	reading->read = read;
+	reading->group = group;
+	*last = reading;
+	last = &reading->next;
+	return reading;
 }
 
 int readings_run(uint64_t deadline)
 {
-	struct reading *reading;
-
-	for (reading = readings; reading; reading = reading->next) {
-		if (reading->asked_ns)
-			continue;
-		if (ask(reading))
+	while (n_asked || *unasked) {
+		if (!n_asked && start_batch())
 			return -1;
-		if (now_ns() >= deadline)
+		if (n_asked && !finish_batch(deadline))
+			return 1;
+		if (*unasked && now_ns() >= deadline)
 			return 1;
 	}
-	for (reading = readings; reading; reading = reading->next) {
+	for (struct reading *reading = stalled, *next; reading; reading = next) {
 		uint64_t limit = reading->asked_ns + BLOCKED_NS;
 
+		next = reading->next_stalled;
 		if (!collect(reading, min_u64(limit, deadline)) && deadline < limit)
 			return 1;
 	}
 	return 0;
+}
+
+uint64_t readers_cpu_ns(void)
+{
+	return cpu_ns;
 }

@@ -1,26 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Reads that may block for ever, such as that of a hung GPU's fdinfo. Child processes,
- * the readers, do them. A thread would not do: while it is in an uninterruptible sleep,
- * its process cannot exit. Reads are done in rounds: begin, add each one, then run.
+ * the readers, do them. Reads are done in rounds: begin, add each one, then run.
  */
 #ifndef READER_H
 #define READER_H
 
-#include <sys/types.h>
-
-#include "base/buf.h"
-
-#define READING_PATH_SIZE	64
-#define READING_LIMIT		32768	/* bytes; a longer text is cut */
-
-/* Add the text that @path names to @text. Returns false on failure. */
-typedef bool read_fn(struct buf *text, const char *path);
-
-struct reader {
-	pid_t pid;			/* 0 if there is no reader */
-	int socket;
-};
+#include "base/child.h"
+#include "procs/batch.h"
 
 struct reading {
 	bool blocked;			/* there is no result yet */
@@ -29,14 +16,13 @@ struct reading {
 	uint64_t keep_until_ns;		/* set it, and rounds until then reuse this result */
 
 	/* Private. */
-	struct reading *next;
+	struct reading *next, *next_stalled;
 	read_fn *read;
 	char path[READING_PATH_SIZE];
 	const void *group;
-	struct reader reader;
+	struct child reader;		/* while the read is stalled */
 	uint64_t asked_ns;
 	bool wanted;			/* in this round */
-	bool killed;
 };
 
 /* Free the last round's readings. One that still blocks or is kept stays if it is added again. */
@@ -47,5 +33,8 @@ struct reading *readings_add(read_fn *read, const char *path, const void *group)
 
 /* Returns 0 when the round is over, 1 if @deadline came first and it must run again, or fail(). */
 int readings_run(uint64_t deadline);
+
+/* The CPU time that all readers have used so far. */
+uint64_t readers_cpu_ns(void);
 
 #endif

@@ -36,9 +36,20 @@ bool cannot_sleep(const char *dir)
 		sysfs_number(dir, "power/autosuspend_delay_ms") < 0 || lights_display(dir));
 }
 
+bool is_awake_by(struct kept_file *status, const char *dir)
+{
+	char text[ATTRIBUTE_SIZE];
+
+	return kept_text(status, dir, "power/runtime_status", text) && !strcmp(text, "active");
+}
+
 bool is_awake(const char *dir)
 {
-	return sysfs_is(dir, "power/runtime_status", "active");
+	struct kept_file status = {};
+	bool awake = is_awake_by(&status, dir);
+
+	kept_close(&status);
+	return awake;
 }
 
 bool shows_work(const struct drmtelem_sample *sample)
@@ -47,22 +58,22 @@ bool shows_work(const struct drmtelem_sample *sample)
 }
 
 /* At worst, all the work came at the start of the window, on all of an engine's units at once. */
-bool shows_recent_work(const struct drmtelem_sample *sample)
+uint64_t work_recent_until(const struct drmtelem_sample *sample)
 {
 	double idle_ns = (double)sample->window_ns * (1 - sample->load_percent / 100);
 	int64_t age_ns = (int64_t)(wallclock_now() - sample->time_ns);
+	double left_ns = RECENT_NS - idle_ns - (double)age_ns;
 
-	return shows_work(sample) && idle_ns + (double)age_ns < RECENT_NS;
+	return shows_work(sample) && left_ns > 0 ? now_ns() + (uint64_t)left_ns : 0;
 }
 
-bool measures_recent_work(const struct device *dev)
+bool measures_recent_work(const char *name)
 {
-	const char *name = dev->name;
 	const struct selector selector = { &name, 1 };
 	struct source *src = source_live(&(struct live_options){ .selector = &selector });
 	const struct device *same = src ? source_device(src, 0) : NULL;
 	bool recent = same && !source_measure(src, NULL) && same->answered &&
-		      shows_recent_work(&same->answer);
+		      work_recent_until(&same->answer);
 
 	source_close(src, NULL);
 	return recent;

@@ -4,16 +4,19 @@
 #define CPU_H
 
 #include "model/event.h"
+#include "sensors/kept.h"
 
 /* The usual time between readings. A thread moves between CPUs, so each finds the busiest anew. */
 #define CPU_INTERVAL_NS (250 * NS_PER_MS)
 
 /* Starts zeroed, and ends with cpu_meter_free(). */
 struct cpu_meter {
-	struct cpu_ticks *ticks;	/* indexed by the CPU's number */
+	struct cpu_state *states;	/* indexed by the CPU's number */
 	size_t count;
 	uint64_t read_ns;
 	struct dt_parts cpus;
+	struct kept_file stat;
+	struct buf text;
 };
 
 /*

@@ -1,19 +1,19 @@
 // SPDX-License-Identifier: MIT
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
 #include "sensors/awake.h"
-#include "sensors/child.h"
 #include "sensors/gpu.h"
 #include "sensors/hwmon.h"
+#include "sensors/probe.h"
 #include "sensors/sysfs.h"
 #include "sensors/thermal.h"
 
 #define INTERVAL_NS	(900 * NS_PER_MS)	/* so that a caller that comes each second reads */
 #define STALE_NS	(3 * NS_PER_S)		/* then a value becomes unknown */
-#define ENERGY_NS	(100 * NS_PER_MS)	/* between two readings of an energy counter */
 #define LONG_SLEEP_NS	(250 * NS_PER_MS)	/* longer than a gap between frames */
 
 /*
@@ -32,68 +32,8 @@ struct sensors {
 	uint64_t celsius_ns, watts_ns;	/* when the device's values were read */
 	bool zones_known;
 	struct zones zones;
+	struct probe_request request;	/* its @hwmon is empty if that must be looked for */
 };
-
-/* What the child needs */
-struct request {
-	const struct device *dev;
-	const struct drmtelem_sample *sample;
-	const char *dir, *hwmon;
-	bool cannot_sleep;
-};
-
-/* A long window, as "top" and a scrape have, does not tell when its work ended. So measure. */
-static bool may_read(const struct request *request, bool first)
-{
-	if (request->cannot_sleep)
-		return true;
-	return ((first && shows_recent_work(request->sample)) ||
-		measures_recent_work(request->dev)) && is_awake(request->dir);
-}
-
-/* A read can be slow, so date it by its middle. */
-static double read_joules(const struct request *request, uint64_t *at_ns)
-{
-	uint64_t before_ns = now_ns();
-	double joules = hwmon_joules(request->hwmon);
-
-	*at_ns = before_ns + (now_ns() - before_ns) / 2;
-	return joules;
-}
-
-static double watts_by_energy(const struct request *request)
-{
-	uint64_t start_ns, end_ns;
-	double start = read_joules(request, &start_ns), end;
-
-	if (isnan(start))
-		return NAN;
-	sleep_ns(ENERGY_NS);
-	if (!may_read(request, false))
-		return NAN;
-	end = read_joules(request, &end_ns);
-	return watts_from_energy(end - start, end_ns - start_ns);
-}
-
-/* This runs in the child. */
-static struct sensor_values read_hwmon(const void *arg)
-{
-	struct sensor_values values = { NAN, NAN, 0 };
-	const struct request *request = arg;
-	const char *driver = request->dev->driver;
-
-	if (!may_read(request, true))
-		return values;
-	values.read_ns = now_ns();
-	values.celsius = hwmon_celsius(request->hwmon);
-	/* habanalabs passes on its firmware's number, whose unit may not be hwmon's. */
-	if (driver && !strcmp(driver, "habanalabs"))
-		return values;
-	values.watts = hwmon_watts(request->hwmon);
-	if (isnan(values.watts))
-		values.watts = watts_by_energy(request);
-	return values;
-}
 
 static void store(struct device *dev, const struct sensor_values *values)
 {
@@ -112,12 +52,18 @@ static void store(struct device *dev, const struct sensor_values *values)
 /* Take the child's result if there is one, and forget the values that are stale. */
 static void collect(struct device *dev, uint64_t patience_ns)
 {
-	const struct sensors *sensors = dev->sensors;
+	struct sensors *sensors = dev->sensors;
 	struct sensor_values values;
 	uint64_t now;
 
-	if (child_collect(dev, patience_ns, &values))
+	if (probe_collect(dev, patience_ns, &values)) {
 		store(dev, &values);
+		if (values.was_asleep)
+			sensors->started_ns = 0;
+		/* hwmon's number changes with a replug, so look for it again. */
+		else if (isnan(values.celsius) && isnan(values.watts))
+			sensors->request.hwmon[0] = '\0';
+	}
 	now = now_ns();
 	if (now - sensors->celsius_ns > STALE_NS)
 		dev->temperature_celsius = NAN;
@@ -128,28 +74,49 @@ static void collect(struct device *dev, uint64_t patience_ns)
 static void read_zones(struct device *dev, const struct drmtelem_sample *sample, const char *dir)
 {
 	struct sensors *sensors = dev->sensors;
+	struct sensor_values values = { .watts = NAN };
 
 	if (!sensors->zones_known)
 		zones_find(&sensors->zones, dev, sample, dir);
 	sensors->zones_known = true;
-	store(dev, &(struct sensor_values){ zones_temperature(&sensors->zones), NAN, now_ns() });
+	values.celsius = zones_temperature(&sensors->zones);
+	values.read_ns = now_ns();
+	store(dev, &values);
+}
+
+/* The paths must not go through the device's name, which may pass to another device. */
+static void find_hwmon(struct probe_request *request, const struct device *dev, const char *dir)
+{
+	char *hwmon = hwmon_find(dir), *real = hwmon ? realpath(dir, NULL) : NULL;
+
+	if (real) {
+		snprintf(request->dir, sizeof(request->dir), "%s", real);
+		snprintf(request->hwmon, sizeof(request->hwmon), "%s%s", real, hwmon + strlen(dir));
+	}
+	request->paths_are_new = true;
+	/* habanalabs passes on its firmware's number, whose unit may not be hwmon's. */
+	request->has_watts = !dev->driver || strcmp(dev->driver, "habanalabs") != 0;
+	free(hwmon);
+	free(real);
 }
 
 /* Returns false if the device has to be left alone for now, or no child could start. */
 static bool start_read(struct device *dev, const struct drmtelem_sample *sample)
 {
-	/* hwmon's number changes with a replug, so look for it each time. */
-	char *dir = sysfs_parent(dev), *hwmon = dir ? hwmon_find(dir) : NULL;
-	struct request request = { dev, sample, dir, hwmon, hwmon && cannot_sleep(dir) };
-	bool started = !hwmon;
+	struct probe_request *request = &((struct sensors *)dev->sensors)->request;
+	char *dir = request->hwmon[0] ? NULL : sysfs_parent(dev);
 
-	if (hwmon && (request.cannot_sleep || (shows_work(sample) && is_awake(dir))))
-		started = child_start(dev, read_hwmon, &request);
-	else if (dir && !hwmon)
+	if (dir)
+		find_hwmon(request, dev, dir);
+	if (dir && !request->hwmon[0])
 		read_zones(dev, sample, dir);
-	free(hwmon);
 	free(dir);
-	return started;
+	if (!request->hwmon[0])
+		return true;
+	request->cannot_sleep = !shows_work(sample) && cannot_sleep(request->dir);
+	request->recent_until_ns = work_recent_until(sample);
+	memccpy(request->name, dev->name, '\0', sizeof(request->name) - 1);
+	return (shows_work(sample) || request->cannot_sleep) && probe_start(request);
 }
 
 static bool is_due(uint64_t last_ns, uint64_t now)

@@ -35,21 +35,22 @@ char *hwmon_find(const char *dir)
 	return hwmon;
 }
 
-double read_celsius(const char *dir, const char *name)
+double celsius_of(double millidegrees)
 {
-	double celsius = sysfs_number(dir, name) / 1e3;
+	double celsius = millidegrees / 1e3;
 
 	return celsius >= MIN_CELSIUS && celsius <= MAX_CELSIUS ? celsius : NAN;
 }
 
-double hwmon_celsius(const char *hwmon)
+double hwmon_celsius(struct hwmon_files *files, const char *hwmon)
 {
-	double celsius = read_celsius(hwmon, "temp1_input");
+	double celsius = celsius_of(kept_number(&files->temp1, hwmon, "temp1_input"));
 
 	/* nouveau gives whole degrees, or else a negative errno in place of the millidegrees. */
 	if (celsius < 0 && celsius > -1 && sysfs_is(hwmon, "name", "nouveau"))
 		return NAN;
-	return isnan(celsius) ? read_celsius(hwmon, "temp2_input") : celsius;
+	return isnan(celsius) ? celsius_of(kept_number(&files->temp2, hwmon, "temp2_input")) :
+				celsius;
 }
 
 static double possible_watts(double watts)
@@ -57,11 +58,21 @@ static double possible_watts(double watts)
 	return watts >= 0 && watts <= MAX_WATTS ? watts : NAN;
 }
 
-double hwmon_watts(const char *hwmon)
+double hwmon_watts(struct hwmon_files *files, const char *hwmon)
 {
-	double watts = possible_watts(sysfs_number(hwmon, "power1_average") / 1e6);
+	double watts = possible_watts(kept_number(&files->average, hwmon, "power1_average") / 1e6);
 
-	return isnan(watts) ? possible_watts(sysfs_number(hwmon, "power1_input") / 1e6) : watts;
+	if (isnan(watts))
+		watts = possible_watts(kept_number(&files->input, hwmon, "power1_input") / 1e6);
+	return watts;
+}
+
+void hwmon_close(struct hwmon_files *files)
+{
+	kept_close(&files->temp1);
+	kept_close(&files->temp2);
+	kept_close(&files->average);
+	kept_close(&files->input);
 }
 
 double hwmon_joules(const char *hwmon)

@@ -74,16 +74,21 @@ bool sysfs_is(const char *dir, const char *name, const char *expected)
 	return sysfs_text(dir, name, text) && !strcmp(text, expected);
 }
 
-double sysfs_number(const char *dir, const char *name)
+double sysfs_parse_number(const char *text)
 {
-	char text[ATTRIBUTE_SIZE], *end;
 	long long number;
+	char *end;
 
-	if (!sysfs_text(dir, name, text))
-		return NAN;
 	errno = 0;
 	number = strtoll(text, &end, 0);
 	return errno || *end ? NAN : (double)number;
+}
+
+double sysfs_number(const char *dir, const char *name)
+{
+	char text[ATTRIBUTE_SIZE];
+
+	return sysfs_text(dir, name, text) ? sysfs_parse_number(text) : NAN;
 }
 
 void sysfs_glob(const char *dir, const char *pattern, glob_t *found)

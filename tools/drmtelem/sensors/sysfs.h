@@ -22,6 +22,7 @@ bool sysfs_is(const char *dir, const char *name, const char *expected);
 
 /* The integer in @dir/@name, in decimal or with 0x; NaN if there is none. */
 double sysfs_number(const char *dir, const char *name);
+double sysfs_parse_number(const char *text);
 
 /* Whether the device at @dir is on @bus. */
 bool sysfs_on_bus(const char *dir, const char *bus);

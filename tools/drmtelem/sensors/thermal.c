@@ -62,7 +62,7 @@ double zones_temperature(const struct zones *zones)
 		double celsius;
 
 		snprintf(dir, sizeof(dir), ZONE_PREFIX "%u", zones->numbers[i]);
-		celsius = read_celsius(dir, "temp");
+		celsius = celsius_of(sysfs_number(dir, "temp"));
 		if (isnan(hottest) || celsius > hottest)
 			hottest = celsius;
 	}

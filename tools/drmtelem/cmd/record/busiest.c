@@ -5,10 +5,11 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cmd/record/busiest.h"
+#include "procs/describe.h"
 
 #define CLIENTS_LIMIT	5		/* of each device */
 #define INTERVAL_NS	NS_PER_S
-#define COST_FACTOR	50		/* so that scans take at most 2% of one CPU */
+#define SCAN_PERCENT	2		/* of one CPU, at most */
 #define STEP_NS		(2 * NS_PER_MS)	/* the length of a step, and of the pause after it */
 /* An invalid byte becomes three in JSON, and a reader takes 1024. */
 #define TEXT_LIMIT	340
@@ -29,11 +30,11 @@ uint64_t busiest_deadline(const struct busiest *busiest)
 
 bool busiest_step(struct busiest *busiest, const struct source *src)
 {
-	bool first = !busiest->clients.scanned_ns;
-	uint64_t before_ns = cpu_time_ns();
-	int ret = clients_scan(&busiest->clients, src, now_ns() + STEP_NS);
+	struct clients *clients = &busiest->clients;
+	int ret;
 
-	busiest->cost_ns += cpu_time_ns() - before_ns;
+	clients->scanner.budget.percent = SCAN_PERCENT;
+	ret = clients_scan(clients, src, now_ns() + STEP_NS);
 	busiest->next_ns = now_ns() + STEP_NS;
 	if (ret < 0) {
 		warning("the recording goes on without clients: %s", failure());
@@ -41,10 +42,8 @@ bool busiest_step(struct busiest *busiest, const struct source *src)
 	}
 	if (ret)
 		return false;
-	/* The first scan gives no lines, so a long pause after it leaves a short run with none. */
-	busiest->next_ns = busiest->clients.scanned_ns +
-			   max_u64(INTERVAL_NS, first ? 0 : COST_FACTOR * busiest->cost_ns);
-	busiest->cost_ns = 0;
+	clients_warn_slow(clients, INTERVAL_NS);
+	busiest->next_ns = max_u64(clients->scanned_ns + INTERVAL_NS, clients_due(clients));
 	busiest->worked = false;
 	return true;
 }

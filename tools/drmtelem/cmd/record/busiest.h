@@ -12,7 +12,6 @@ struct busiest {
 	bool off;			/* by an option, or after a failure */
 	bool worked;			/* some device may have worked since the last scan */
 	uint64_t next_ns;		/* the earliest time for the next step */
-	uint64_t cost_ns;		/* the CPU time of the scan that is under way */
 };
 
 /* Give it each sample. */

@@ -145,14 +145,16 @@ static void follow(struct recorder *rec)
 	write_queued(rec);
 	while (!is_over(rec)) {
 		uint64_t deadline = min_u64(rec->next_cpu_ns, busiest_deadline(&rec->busiest));
+		uint64_t now;
 
 		if (poll(fds, ARRAY_SIZE(fds), timeout_ms(min_u64(deadline, rec->end_ns))) > 0 &&
 		    fds[0].revents)
 			marks_read(&rec->marks, take_mark, rec);
 		write_queued(rec);
-		if (now_ns() >= rec->next_cpu_ns && now_ns() < rec->end_ns)
+		now = now_ns();
+		if (now >= rec->next_cpu_ns && now < rec->end_ns)
 			write_cpu(rec);
-		if (now_ns() >= busiest_deadline(&rec->busiest) && busiest_step(&rec->busiest, src))
+		if (now >= busiest_deadline(&rec->busiest) && busiest_step(&rec->busiest, src))
 			busiest_write(&rec->busiest, src, &rec->file);
 	}
 }

@@ -3,9 +3,11 @@
 #include "base/error.h"
 #include "cmd/serve/cgroups.h"
 #include "format/metrics.h"
+#include "procs/describe.h"
 
 /* How long a scan may wait for fdinfo before requests are answered again. */
 #define STEP_NS		(10 * NS_PER_MS)
+#define SCAN_PERCENT	5		/* of one CPU, at most */
 
 #define DROP_IN		"the drop-in share/drmtelem/cgroups.conf (see drmtelem-serve(1))"
 
@@ -55,7 +57,7 @@ static int update_devices(struct cgroups *cgroups)
 
 static void forget_devices(struct cgroups *cgroups)
 {
-	clients_free(&cgroups->clients);
+	clients_forget(&cgroups->clients);
 	source_close(cgroups->src, NULL);
 	cgroups->src = NULL;
 }
@@ -66,6 +68,7 @@ uint64_t cgroups_step(struct cgroups *cgroups)
 
 	if (now_ns() < cgroups->due_ns)
 		return cgroups->due_ns;
+	cgroups->clients.scanner.budget.percent = SCAN_PERCENT;
 	ret = cgroups->scanning ? 0 : update_devices(cgroups);
 	ret = ret ?: clients_scan(&cgroups->clients, cgroups->src, now_ns() + STEP_NS);
 	cgroups->scanning = ret > 0;
@@ -79,11 +82,12 @@ uint64_t cgroups_step(struct cgroups *cgroups)
 		forget_devices(cgroups);
 	} else {
 		note_gaps(cgroups);
+		clients_warn_slow(&cgroups->clients, cgroups->interval_ns);
 		cgroups->scans++;
 	}
 	cgroups->failing = ret;
 	usage_add_scan(&cgroups->usage, &cgroups->clients, cgroups->src);
-	cgroups->due_ns = now_ns() + cgroups->interval_ns;
+	cgroups->due_ns = max_u64(now_ns() + cgroups->interval_ns, clients_due(&cgroups->clients));
 	return cgroups->due_ns;
 }
 
@@ -139,5 +143,6 @@ void cgroups_print(struct buf *out, const struct cgroups *cgroups)
 void cgroups_free(struct cgroups *cgroups)
 {
 	forget_devices(cgroups);
+	clients_free(&cgroups->clients);
 	usage_free(&cgroups->usage);
 }

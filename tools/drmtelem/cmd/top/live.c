@@ -11,6 +11,7 @@
 
 #define FIRST_UPDATE_NS		(250 * NS_PER_MS)	/* so that a load shows soon */
 #define CLIENTS_NS		(900 * NS_PER_MS)	/* a scan of /proc is expensive */
+#define SCAN_PERCENT		10			/* of one CPU, at most */
 #define SCAN_SLICE_NS		(20 * NS_PER_MS)	/* then the keys and graphs get a turn */
 
 /* A device's @priv. */
@@ -104,7 +105,8 @@ static int update(struct live *live)
 		any |= dev->present;
 	}
 	live->changed = true;
-	if (any && live->wants_clients && now >= live->next_scan) {
+	if (any && live->wants_clients && !live->scanning &&
+	    now >= max_u64(live->next_scan, clients_due(&live->clients))) {
 		live->next_scan = live->clients.scanned_ns ? now + CLIENTS_NS : now;
 		live->scanning = true;
 	}
@@ -129,6 +131,7 @@ static void scan_clients(struct live *live)
 		buf_printf(&live->notes, "%s\n", failure());
 		return;
 	}
+	clients_explain_slow(&live->clients, max_u64(live->interval_ns, NS_PER_S), &live->notes);
 	clients_explain(&live->clients, &live->notes);
 	for (size_t i = 0; (dev = source_device(live->src, i)); i++)
 		clients_explain_device(&live->clients, dev, &live->notes);
@@ -143,7 +146,8 @@ int live_work(struct live *live, uint64_t interval_ns, bool wants_clients, uint6
 		live->next_update = min_u64(live->next_update, now_ns() + interval_ns);
 	live->interval_ns = interval_ns;
 	if (wants_clients != live->wants_clients) {
-		clients_free(&live->clients);
+		clients_forget(&live->clients);
+		live->clients.scanner.budget.percent = SCAN_PERCENT;
 		live->wants_clients = wants_clients;
 		live->scanning = wants_clients;
 		live->changed = true;
