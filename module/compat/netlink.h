@@ -1,21 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* Fallbacks for netlink helpers that drm_telemetry_message.c uses and older kernels lack. */
+/* A fallback for a netlink helper that drm_telemetry_message.c uses and older kernels lack. */
 
 #ifndef COMPAT_NETLINK_H
 #define COMPAT_NETLINK_H
 
 #include <net/genetlink.h>
-
-#ifndef HAVE_NLA_PUT_UINT
-/* A netlink "uint" is 4 bytes if the value fits in 32 bits, and otherwise 8, unpadded. */
-static inline int nla_put_uint(struct sk_buff *skb, int type, u64 value)
-{
-	if (value > U32_MAX)
-		return nla_put(skb, type, sizeof(value), &value);
-
-	return nla_put_u32(skb, type, value);
-}
-#endif
 
 #ifndef HAVE_FILTERED_MULTICAST
 /*

@@ -111,3 +111,17 @@ stop_a_reader() {
 		"$TRACING/trace" >walks
 	check 'length > 0, length <= (.[-1] - .[0]) / 0.015 + 2' walks
 }
+
+# The names have every length from 16 to 31, and so every amount of padding.
+@test "the largest sample that a driver can give is sent whole" {
+	local name=fifteen_letters big=$((1 << 40)) settings=()
+
+	while ((${#name} < 31)); do
+		name+=x
+		settings+=("engines/$name/capacity=2" "regions/$name/"{used,total}"_bytes=$big")
+	done
+	sim_add a "${settings[@]}"
+	run -0 drmtelem watch "${ours[@]}" --json -n 3
+	check '.[-1] | (.engines, .regions | [keys[] | length] == [range(16; 32)]),
+		.engines[].capacity == 2, .regions[][] == pow(2; 40)'
+}

@@ -35,7 +35,8 @@ static void drm_telemetry_flush(struct drm_telemetry *tel)
 		now_ns = drm_telemetry_catch_up(tel);
 		if (query)
 			drm_telemetry_apply(tel, DRM_TELEMETRY_QUERY, now_ns);
-		if (drm_telemetry_has_listeners(DRM_TELEMETRY_NLGRP_SAMPLE))
+		if (drm_telemetry_window_wants(&tel->window, DRM_TELEMETRY_TIMER, now_ns) &&
+		    drm_telemetry_has_listeners(DRM_TELEMETRY_NLGRP_SAMPLE))
 			drm_telemetry_apply(tel, DRM_TELEMETRY_TIMER, now_ns);
 
 		sample_unsent = drm_telemetry_window_take(&tel->window, &sample);

@@ -16,19 +16,74 @@ struct audience {
 	bool except_privileged;		/* skip privileged sockets, which get their own copy */
 };
 
+/* The parts of a sample that the driver gives when the message is built */
+struct readings {
+	u64 resets;
+	struct drm_telemetry_regions regions;
+};
+
 static bool is_privileged(const struct sock *sk)
 {
 	return drm_telemetry_admits_sock(DRM_TELEMETRY_ACCESS_PERFMON, sk);
 }
 
-static int put_known(struct sk_buff *skb, int attr, u64 value)
+/*
+ * Like nla_reserve(), but inline. Each device sends many samples a second, and calls
+ * to nla_put() would take a tenth of all the instructions that a sample costs.
+ */
+static __always_inline struct nlattr *reserve(struct sk_buff *skb, int attr, size_t len)
 {
-	return value == DRM_TELEMETRY_UNKNOWN ? 0 : nla_put_uint(skb, attr, value);
+	struct nlattr *nla;
+
+	if (skb_tailroom(skb) < nla_total_size(len))
+		return NULL;
+
+	nla = __skb_put(skb, nla_total_size(len));
+	nla->nla_type = attr;
+	nla->nla_len = nla_attr_size(len);
+
+	return nla;
 }
 
-static int put_nonzero(struct sk_buff *skb, int attr, u64 value)
+/* A netlink "uint" is 4 bytes if the value fits in 32 bits, and otherwise 8, unpadded. */
+static __always_inline int put_uint(struct sk_buff *skb, int attr, u64 value)
 {
-	return value ? nla_put_uint(skb, attr, value) : 0;
+	struct nlattr *nla = reserve(skb, attr, value > U32_MAX ? sizeof(u64) : sizeof(u32));
+
+	if (!nla)
+		return -EMSGSIZE;
+
+	if (value > U32_MAX)
+		memcpy(nla_data(nla), &value, sizeof(value));
+	else
+		*(u32 *)nla_data(nla) = value;
+
+	return 0;
+}
+
+static __always_inline int put_known(struct sk_buff *skb, int attr, u64 value)
+{
+	return value == DRM_TELEMETRY_UNKNOWN ? 0 : put_uint(skb, attr, value);
+}
+
+static __always_inline int put_nonzero(struct sk_buff *skb, int attr, u64 value)
+{
+	return value ? put_uint(skb, attr, value) : 0;
+}
+
+static int put_name(struct sk_buff *skb, int attr, const char *name)
+{
+	size_t len = strlen(name);
+	struct nlattr *nla = reserve(skb, attr, len + 1);
+
+	if (!nla)
+		return -EMSGSIZE;
+
+	/* The last word has the NUL and the padding. */
+	((u32 *)nla_data(nla))[len / sizeof(u32)] = 0;
+	memcpy(nla_data(nla), name, len);
+
+	return 0;
 }
 
 static int put_minor(struct sk_buff *skb, int attr, int minor)
@@ -48,7 +103,7 @@ int drm_telemetry_dev_fill(struct sk_buff *skb, struct drm_telemetry *tel)
 	    put_minor(skb, DRM_TELEMETRY_A_DEV_PRIMARY_MINOR, tel->primary_minor) ||
 	    put_minor(skb, DRM_TELEMETRY_A_DEV_RENDER_MINOR, tel->render_minor) ||
 	    put_minor(skb, DRM_TELEMETRY_A_DEV_ACCEL_MINOR, tel->accel_minor) ||
-	    nla_put_uint(skb, DRM_TELEMETRY_A_DEV_PERIOD_NS, info.period_ns) ||
+	    put_uint(skb, DRM_TELEMETRY_A_DEV_PERIOD_NS, info.period_ns) ||
 	    put_nonzero(skb, DRM_TELEMETRY_A_DEV_FREQ_MIN_HZ, info.freq_min_hz) ||
 	    put_nonzero(skb, DRM_TELEMETRY_A_DEV_FREQ_MAX_HZ, info.freq_max_hz))
 		return -EMSGSIZE;
@@ -58,10 +113,10 @@ int drm_telemetry_dev_fill(struct sk_buff *skb, struct drm_telemetry *tel)
 
 static int engine_put(struct sk_buff *skb, const struct drm_telemetry_busy_time *engine)
 {
-	struct nlattr *nest = nla_nest_start(skb, DRM_TELEMETRY_A_SAMPLE_ENGINE);
+	struct nlattr *nest = reserve(skb, NLA_F_NESTED | DRM_TELEMETRY_A_SAMPLE_ENGINE, 0);
 
 	if (!nest ||
-	    nla_put_string(skb, DRM_TELEMETRY_A_ENGINE_NAME, engine->name) ||
+	    put_name(skb, DRM_TELEMETRY_A_ENGINE_NAME, engine->name) ||
 	    (engine->capacity != 1 &&
 	     nla_put_u32(skb, DRM_TELEMETRY_A_ENGINE_CAPACITY, engine->capacity)) ||
 	    put_known(skb, DRM_TELEMETRY_A_ENGINE_WINDOW_BUSY_NS, engine->window_ns) ||
@@ -76,11 +131,11 @@ static int engine_put(struct sk_buff *skb, const struct drm_telemetry_busy_time 
 static int region_put(struct sk_buff *skb, const struct drm_telemetry_regions *regions,
 		      unsigned int i)
 {
-	struct nlattr *nest = nla_nest_start(skb, DRM_TELEMETRY_A_SAMPLE_REGION);
+	struct nlattr *nest = reserve(skb, NLA_F_NESTED | DRM_TELEMETRY_A_SAMPLE_REGION, 0);
 
 	if (!nest ||
-	    nla_put_string(skb, DRM_TELEMETRY_A_REGION_NAME, regions->names[i]) ||
-	    nla_put_uint(skb, DRM_TELEMETRY_A_REGION_USED_BYTES, regions->used_bytes[i]) ||
+	    put_name(skb, DRM_TELEMETRY_A_REGION_NAME, regions->names[i]) ||
+	    put_uint(skb, DRM_TELEMETRY_A_REGION_USED_BYTES, regions->used_bytes[i]) ||
 	    put_nonzero(skb, DRM_TELEMETRY_A_REGION_TOTAL_BYTES, regions->total_bytes[i]))
 		return -EMSGSIZE;
 
@@ -95,18 +150,17 @@ static int window_put(struct sk_buff *skb, struct drm_telemetry *tel,
 	bool has_totals = s->device.total_ns != DRM_TELEMETRY_UNKNOWN || s->num_engines;
 	unsigned int i;
 
-	if (nla_put_u32(skb, DRM_TELEMETRY_A_SAMPLE_ID, tel->id) ||
-	    nla_put_uint(skb, DRM_TELEMETRY_A_SAMPLE_SEQ, s->seq) ||
-	    nla_put_uint(skb, DRM_TELEMETRY_A_SAMPLE_TIMESTAMP_NS, s->timestamp_ns) ||
+	if (put_uint(skb, DRM_TELEMETRY_A_SAMPLE_ID, tel->id) ||
+	    put_uint(skb, DRM_TELEMETRY_A_SAMPLE_SEQ, s->seq) ||
+	    put_uint(skb, DRM_TELEMETRY_A_SAMPLE_TIMESTAMP_NS, s->timestamp_ns) ||
 	    (s->suspended && nla_put_flag(skb, DRM_TELEMETRY_A_SAMPLE_SUSPENDED)) ||
-	    nla_put_uint(skb, DRM_TELEMETRY_A_SAMPLE_WINDOW_NS, s->window_ns) ||
+	    put_uint(skb, DRM_TELEMETRY_A_SAMPLE_WINDOW_NS, s->window_ns) ||
 	    put_known(skb, DRM_TELEMETRY_A_SAMPLE_WINDOW_BUSY_NS, s->device.window_ns) ||
 	    put_known(skb, DRM_TELEMETRY_A_SAMPLE_BUSY_NS, s->device.total_ns) ||
-	    (s->busy_source &&
-	     nla_put_u32(skb, DRM_TELEMETRY_A_SAMPLE_BUSY_SOURCE, s->busy_source)) ||
-	    nla_put_uint(skb, DRM_TELEMETRY_A_SAMPLE_SUSPENDED_NS, s->suspended_ns) ||
+	    put_nonzero(skb, DRM_TELEMETRY_A_SAMPLE_BUSY_SOURCE, s->busy_source) ||
+	    put_uint(skb, DRM_TELEMETRY_A_SAMPLE_SUSPENDED_NS, s->suspended_ns) ||
 	    ((has_totals || s->unseen_ns) &&
-	     nla_put_uint(skb, DRM_TELEMETRY_A_SAMPLE_UNSEEN_NS, s->unseen_ns)) ||
+	     put_uint(skb, DRM_TELEMETRY_A_SAMPLE_UNSEEN_NS, s->unseen_ns)) ||
 	    put_known(skb, DRM_TELEMETRY_A_SAMPLE_BUSY_CYCLES, s->busy_cycles) ||
 	    put_nonzero(skb, DRM_TELEMETRY_A_SAMPLE_FREQ_HZ, s->freq_hz) ||
 	    put_nonzero(skb, DRM_TELEMETRY_A_SAMPLE_FREQ_LIMIT_HZ, READ_ONCE(tel->freq_limit_hz)))
@@ -119,62 +173,62 @@ static int window_put(struct sk_buff *skb, struct drm_telemetry *tel,
 	return 0;
 }
 
-static noinline_for_stack int regions_put(struct sk_buff *skb, struct drm_telemetry *tel,
-					  bool privileged, bool *withheld)
+/* Call the driver. The caller must have called drm_telemetry_enter(). */
+static void readings_get(struct readings *readings, struct drm_telemetry *tel)
 {
-	struct drm_telemetry_regions regions;
-	unsigned int i;
+	const struct drm_telemetry_funcs *funcs = tel->funcs;
 
-	drm_telemetry_get_regions(tel, &regions);
-	for (i = 0; i < regions.count; i++) {
-		if (regions.privileged & BIT(i) && !privileged)
-			*withheld = true;
-		else if (region_put(skb, &regions, i))
-			return -EMSGSIZE;
-	}
-
-	return 0;
+	readings->resets = funcs->get_resets ? funcs->get_resets(tel->dev) : DRM_TELEMETRY_UNKNOWN;
+	drm_telemetry_get_regions(tel, &readings->regions);
 }
 
-/* Sets *@withheld if a region was left out because the reader is not @privileged. */
-static int sample_put(struct sk_buff *skb, struct drm_telemetry *tel,
-		      const struct drm_telemetry_sample *sample, bool privileged, bool *withheld)
+/* The most that sample_put() can add. Each attribute is a number, a name or a nest. */
+static size_t sample_size(const struct drm_telemetry_sample *sample,
+			  const struct readings *readings)
 {
-	u64 resets;
-	int err;
+	size_t number = nla_total_size(sizeof(u64));
+	size_t named_nest = nla_total_size(0) + nla_total_size(DRM_TELEMETRY_MAX_NAME + 1);
 
-	if (!drm_telemetry_enter(tel))
-		return -ENODEV;
+	return DRM_TELEMETRY_A_SAMPLE_MAX * number +
+	       sample->num_engines * (named_nest + (DRM_TELEMETRY_A_ENGINE_MAX - 1) * number) +
+	       readings->regions.count * (named_nest + (DRM_TELEMETRY_A_REGION_MAX - 1) * number);
+}
 
-	resets = tel->funcs->get_resets ? tel->funcs->get_resets(tel->dev) : DRM_TELEMETRY_UNKNOWN;
-	err = window_put(skb, tel, sample) ?:
-	      put_known(skb, DRM_TELEMETRY_A_SAMPLE_RESETS, resets) ?:
-	      regions_put(skb, tel, privileged, withheld);
-	drm_telemetry_leave(tel);
+static int sample_put(struct sk_buff *skb, struct drm_telemetry *tel,
+		      const struct drm_telemetry_sample *sample, const struct readings *readings,
+		      bool privileged)
+{
+	const struct drm_telemetry_regions *regions = &readings->regions;
+	unsigned int i;
 
-	return err;
+	if (window_put(skb, tel, sample) ||
+	    put_known(skb, DRM_TELEMETRY_A_SAMPLE_RESETS, readings->resets))
+		return -EMSGSIZE;
+
+	for (i = 0; i < regions->count; i++)
+		if ((privileged || !(regions->privileged & BIT(i))) && region_put(skb, regions, i))
+			return -EMSGSIZE;
+
+	return 0;
 }
 
 /* Returns 0, -EMSGSIZE, or -ENODEV if the device has been unregistered. */
 int drm_telemetry_sample_fill(struct sk_buff *skb, struct drm_telemetry *tel,
 			      const struct drm_telemetry_sample *sample, const struct sock *reader)
 {
-	const void *start = skb_tail_pointer(skb);
-	bool withheld = false;
+	struct readings readings;
 	int err;
 
-	/*
-	 * Security modules log failed capability checks. So build the unprivileged
-	 * message first, and check the reader's privilege only if a region was left
-	 * out.
-	 */
-	err = sample_put(skb, tel, sample, false, &withheld);
-	if (err || !withheld || !is_privileged(reader))
-		return err;
+	if (!drm_telemetry_enter(tel))
+		return -ENODEV;
 
-	nlmsg_trim(skb, start);
+	/* Security modules log failed capability checks, so check only if it matters. */
+	readings_get(&readings, tel);
+	err = sample_put(skb, tel, sample, &readings,
+			 readings.regions.privileged && is_privileged(reader));
+	drm_telemetry_leave(tel);
 
-	return sample_put(skb, tel, sample, true, &withheld);
+	return err;
 }
 
 /*
@@ -228,18 +282,12 @@ static void multicast(struct sk_buff *skb, unsigned int group, struct audience a
 	consume_skb(skb);
 }
 
-/*
- * Returns NULL if @group has no listeners, or if the allocation failed. In the
- * second case the listeners get ENOBUFS.
- */
-static struct sk_buff *notification_new(u8 cmd, unsigned int group, struct audience audience)
+/* Returns NULL if the allocation failed. The listeners then get ENOBUFS. */
+static struct sk_buff *notification_new(u8 cmd, size_t size, unsigned int group,
+					struct audience audience)
 {
-	struct sk_buff *skb;
+	struct sk_buff *skb = genlmsg_new(size, GFP_KERNEL);
 
-	if (!drm_telemetry_has_listeners(group))
-		return NULL;
-
-	skb = genlmsg_new(GENLMSG_DEFAULT_SIZE, GFP_KERNEL);
 	if (skb)
 		genlmsg_put(skb, 0, 0, &drm_telemetry_nl_family, 0, cmd);
 	else
@@ -265,53 +313,67 @@ static void notification_send(struct sk_buff *skb, int err, unsigned int group,
 void drm_telemetry_notify_dev(struct drm_telemetry *tel, u8 cmd, enum drm_telemetry_access access)
 {
 	struct audience audience = { .access = access };
-	struct sk_buff *skb = notification_new(cmd, DRM_TELEMETRY_NLGRP_MGMT, audience);
+	struct sk_buff *skb;
 
 	lockdep_assert_held(&tel->send_lock);
 
+	if (!drm_telemetry_has_listeners(DRM_TELEMETRY_NLGRP_MGMT))
+		return;
+
+	skb = notification_new(cmd, GENLMSG_DEFAULT_SIZE, DRM_TELEMETRY_NLGRP_MGMT, audience);
 	if (skb)
 		notification_send(skb, drm_telemetry_dev_fill(skb, tel), DRM_TELEMETRY_NLGRP_MGMT,
 				  audience);
 }
 
-/*
- * Returns true if a privileged region was left out. Privileged sockets were then
- * skipped, and the caller must send them the full sample.
- */
-static bool sample_send(struct drm_telemetry *tel, const struct drm_telemetry_sample *sample,
-			enum drm_telemetry_access access)
+/* Allocate no more than is needed, or netlink would copy the message into a smaller buffer. */
+static void sample_send(struct drm_telemetry *tel, const struct drm_telemetry_sample *sample,
+			const struct readings *readings, struct audience audience)
 {
-	struct audience audience = { .access = access };
+	bool privileged = audience.access == DRM_TELEMETRY_ACCESS_PERFMON;
 	struct sk_buff *skb;
-	int err;
 
-	skb = notification_new(DRM_TELEMETRY_CMD_SAMPLE_NTF, DRM_TELEMETRY_NLGRP_SAMPLE, audience);
-	if (!skb)
-		return false;
-
-	err = sample_put(skb, tel, sample, access == DRM_TELEMETRY_ACCESS_PERFMON,
-			 &audience.except_privileged);
-	notification_send(skb, err, DRM_TELEMETRY_NLGRP_SAMPLE, audience);
-
-	return audience.except_privileged;
+	skb = notification_new(DRM_TELEMETRY_CMD_SAMPLE_NTF, sample_size(sample, readings),
+			       DRM_TELEMETRY_NLGRP_SAMPLE, audience);
+	if (skb)
+		notification_send(skb, sample_put(skb, tel, sample, readings, privileged),
+				  DRM_TELEMETRY_NLGRP_SAMPLE, audience);
 }
 
+/* Call this only for a window that ended while there was a listener. */
 void drm_telemetry_notify_sample(struct drm_telemetry *tel,
 				 const struct drm_telemetry_sample *sample)
 {
+	struct audience audience = { .access = drm_telemetry_access() };
+	struct readings readings;
+
 	lockdep_assert_held(&tel->send_lock);
 
-	if (sample_send(tel, sample, drm_telemetry_access()))
-		sample_send(tel, sample, DRM_TELEMETRY_ACCESS_PERFMON);
+	if (!drm_telemetry_enter(tel))
+		return;
+
+	/* If there is a privileged region, privileged sockets get a copy of their own with it. */
+	readings_get(&readings, tel);
+	audience.except_privileged = readings.regions.privileged &&
+				     audience.access != DRM_TELEMETRY_ACCESS_PERFMON;
+	sample_send(tel, sample, &readings, audience);
+	if (audience.except_privileged)
+		sample_send(tel, sample, &readings,
+			    (struct audience){ .access = DRM_TELEMETRY_ACCESS_PERFMON });
+	drm_telemetry_leave(tel);
 }
 
 /* Announce a change of the access setting when there is no device: the message is empty. */
 void drm_telemetry_notify_access(enum drm_telemetry_access access)
 {
 	struct audience audience = { .access = access };
-	struct sk_buff *skb = notification_new(DRM_TELEMETRY_CMD_DEV_CHANGE_NTF,
-					       DRM_TELEMETRY_NLGRP_MGMT, audience);
+	struct sk_buff *skb;
 
+	if (!drm_telemetry_has_listeners(DRM_TELEMETRY_NLGRP_MGMT))
+		return;
+
+	skb = notification_new(DRM_TELEMETRY_CMD_DEV_CHANGE_NTF, 0, DRM_TELEMETRY_NLGRP_MGMT,
+			       audience);
 	if (skb)
 		notification_send(skb, 0, DRM_TELEMETRY_NLGRP_MGMT, audience);
 }

@@ -191,7 +191,9 @@ static void drm_telemetry_schedule(struct drm_telemetry *tel)
 	if (left_ns > 0)
 		delay = clamp_t(u64, nsecs_to_jiffies64(left_ns), 1, MAX_JIFFY_OFFSET);
 
-	mod_delayed_work(drm_telemetry_wq, &tel->timer, delay);
+	/* A governor postpones the timer at each window. Moving it is cheaper than requeueing. */
+	if (!delay || !mod_timer_pending(&tel->timer.timer, jiffies + delay))
+		mod_delayed_work(drm_telemetry_wq, &tel->timer, delay);
 }
 
 /*
