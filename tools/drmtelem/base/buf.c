@@ -45,19 +45,28 @@ void buf_spaces(struct buf *buf, size_t count)
 
 void buf_u64(struct buf *buf, uint64_t value)
 {
-	static const char pairs[] =
-		"00010203040506070809101112131415161718192021222324252627282930313233343536373839"
-		"40414243444546474849505152535455565758596061626364656667686970717273747576777879"
-		"8081828384858687888990919293949596979899";
+	static const char pairs[] = {
+		"00010203040506070809101112131415161718192021222324252627282930313233343536373839404142434445464748495051525354555657585960616263646566676869707172737475767778798081828384858687888990919293949596979899",
+	};
 	/* A copy of a fixed length needs no call. The second half is there to be copied too. */
 	char digits[2 * U64_DIGITS] = "", *end = digits + U64_DIGITS, *at = end;
+	size_t last;
 
-	do {
+	for (; value >= 10000; value /= 10000) {
+		uint32_t four = value % 10000;
+
+		at -= 4;
+		memcpy(at, pairs + (size_t)(four / 100) * 2, 2);
+		memcpy(at + 2, pairs + (size_t)(four % 100) * 2, 2);
+	}
+	last = value;
+	if (last >= 100) {
 		at -= 2;
-		memcpy(at, pairs + value % 100 * 2, 2);
-		value /= 100;
-	} while (value);
-	at += *at == '0';
+		memcpy(at, pairs + last % 100 * 2, 2);
+		last /= 100;
+	}
+	memcpy(at - 2, pairs + last * 2, 2);
+	at -= last < 10 ? 1 : 2;
 
 	if (buf->room - buf->len <= U64_DIGITS)
 		buf_reserve(buf, U64_DIGITS);

@@ -114,8 +114,8 @@ static void replace(struct template *template, struct slot *slot, const void *at
 		buf_reserve(text, value->len);
 		memmove(text->data + slot->start + value->len, text->data + end, text->len - end);
 		text->len += value->len - slot->len;
-		for (struct slot *later = slot + 1; later < template->slots + template->count; later++)
-			later->start += value->len - slot->len;
+		for (size_t i = slot - template->slots + 1; i < template->count; i++)
+			template->slots[i].start += value->len - slot->len;
 		slot->len = value->len;
 	}
 	memcpy(text->data + slot->start, value->data, value->len);

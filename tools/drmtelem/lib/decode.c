@@ -23,13 +23,15 @@ static void forget(void *first, size_t size)
 	memset(first, 0xff, size);
 }
 
-static inline void store(void *holder, const struct dt_numbers *numbers, const struct nlattr *attr)
+/* Returns false if @attr is not one of the @numbers. */
+static inline bool store(void *holder, const struct dt_numbers *numbers, const struct nlattr *attr)
 {
-	size_t end = dt_attr_type(attr) < DT_NUMBERS_MAX ? numbers->by_type[dt_attr_type(attr)] : 0;
-	uint64_t value = dt_attr_number(attr);
+	/* A number has no flags in its type. */
+	size_t end = attr->nla_type < DT_NUMBERS_MAX ? numbers->end_of[attr->nla_type] : 0;
 
 	if (end)
-		memcpy((char *)holder + end - sizeof(value), &value, sizeof(value));
+		*(uint64_t *)((char *)holder + end - sizeof(uint64_t)) = dt_attr_number(attr);
+	return end;
 }
 
 /* Returns whether the attributes fill the message. */
@@ -49,22 +51,33 @@ static bool decode_device(struct dt_attrs attrs, struct dt_device_info *info)
 	return attrs.left <= 0;
 }
 
+/* Returns false if the name is empty, too long, or has no end. */
+static bool copy_name(char name[DT_NAME_SIZE], const struct nlattr *attr)
+{
+	const char *text = (const char *)(attr + 1);
+	int len = attr->nla_len - NLA_HDRLEN, room = len < DT_NAME_SIZE ? len : DT_NAME_SIZE;
+
+	for (int i = 0; i < room; i++) {
+		name[i] = text[i];
+		if (!text[i])
+			return i > 0;
+	}
+	return false;
+}
+
 static int decode_part(struct dt_attrs attrs, unsigned int name_type,
 		       const struct dt_numbers *numbers, struct dt_parts *parts)
 {
 	struct dt_part *part = dt_parts_add(parts, "");
-	const char *name = NULL;
+	const struct nlattr *name = NULL;
 
 	if (!part)
 		return -ENOMEM;
-	for (; dt_attrs_ok(attrs); dt_attrs_next(&attrs)) {
-		if (dt_attr_type(attrs.at) == name_type)
-			name = dt_attr_string(attrs.at);
-		else
-			store(part, numbers, attrs.at);
-	}
+	for (; dt_attrs_ok(attrs); dt_attrs_next(&attrs))
+		if (!store(part, numbers, attrs.at) && dt_attr_type(attrs.at) == name_type)
+			name = attrs.at;
 	/* Drop a part whose name the spec does not allow, but keep the rest of the sample. */
-	if (!name || !*name || !memccpy(part->name, name, 0, sizeof(part->name)))
+	if (!name || !copy_name(part->name, name))
 		parts->count--;
 	return 0;
 }
@@ -81,12 +94,11 @@ static int decode_sample(struct dt_attrs attrs, struct dt_message *msg)
 	sample->engines.count = 0;
 	sample->regions.count = 0;
 	for (; dt_attrs_ok(attrs); dt_attrs_next(&attrs)) {
+		if (store(sample, &dt_sample_numbers, attrs.at))
+			continue;
 		switch (dt_attr_type(attrs.at)) {
 		case DRM_TELEMETRY_A_SAMPLE_ID:
 			id = dt_attr_number(attrs.at);
-			break;
-		case DRM_TELEMETRY_A_SAMPLE_SUSPENDED:
-			sample->suspended = 1;
 			break;
 		case DRM_TELEMETRY_A_SAMPLE_ENGINE:
 			err = decode_part(dt_attr_nested(attrs.at), DRM_TELEMETRY_A_ENGINE_NAME,
@@ -97,7 +109,7 @@ static int decode_sample(struct dt_attrs attrs, struct dt_message *msg)
 					  &dt_region_numbers, &sample->regions);
 			break;
 		default:
-			store(sample, &dt_sample_numbers, attrs.at);
+			break;
 		}
 		if (err)
 			return err;
@@ -107,6 +119,8 @@ static int decode_sample(struct dt_attrs attrs, struct dt_message *msg)
 	    sample->timestamp_ns == DRMTELEM_UNKNOWN || sample->window_ns == DRMTELEM_UNKNOWN)
 		return -EBADMSG;
 	msg->sample_id = id;
+	/* A flag has no payload, so it was stored as an unknown number. */
+	sample->suspended = !!sample->suspended;
 	dt_sample_derive(sample);
 	return 0;
 }
@@ -209,12 +223,12 @@ int dt_decode(struct dt_cursor *cursor, uint16_t family_id, struct dt_message *m
 		return decode_status(hdr, msg);
 	if (hdr->nlmsg_type != GENL_ID_CTRL && (!family_id || hdr->nlmsg_type != family_id))
 		return 0;
-	if (!nlmsg_valid_hdr(hdr, GENL_HDRLEN))
+	if (hdr->nlmsg_len < NLMSG_LENGTH(GENL_HDRLEN))
 		return -EBADMSG;
 
-	genl = nlmsg_data(hdr);
-	head = nlmsg_attrdata(hdr, GENL_HDRLEN);
-	len = nlmsg_attrlen(hdr, GENL_HDRLEN);
+	genl = NLMSG_DATA(hdr);
+	head = (struct nlattr *)(genl + 1);
+	len = (int)(hdr->nlmsg_len - NLMSG_LENGTH(GENL_HDRLEN));
 	msg->cmd = genl->cmd;
 	if (hdr->nlmsg_type == GENL_ID_CTRL) {
 		decode_controller(head, len, msg);

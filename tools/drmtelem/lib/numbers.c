@@ -7,10 +7,10 @@
 
 #define END(type, member) (offsetof(struct type, member) + sizeof(uint64_t))
 #define DEVICE(name) \
-	.by_type[DRM_TELEMETRY_A_DEV_##name] = END(dt_device_info, value[DRMTELEM_DEVICE_##name])
+	.end_of[DRM_TELEMETRY_A_DEV_##name] = END(dt_device_info, value[DRMTELEM_DEVICE_##name])
 #define NUMBER(name, type, member) \
-	.by_type[DRM_TELEMETRY_A_##name] = END(type, member), \
-	.by_key[DRMTELEM_##name] = END(type, member)
+	.end_of[DRM_TELEMETRY_A_##name] = END(type, member), \
+	.type_of[DRMTELEM_##name] = DRM_TELEMETRY_A_##name
 
 const struct dt_numbers dt_device_numbers = {
 	DEVICE(ID),
@@ -51,7 +51,7 @@ const struct dt_numbers dt_region_numbers = {
 
 static uint64_t get(const void *holder, const struct dt_numbers *numbers, unsigned int key)
 {
-	size_t end = key < DT_NUMBERS_MAX ? numbers->by_key[key] : 0;
+	size_t end = key < DT_NUMBERS_MAX ? numbers->end_of[numbers->type_of[key]] : 0;
 
 	return holder && end ? ((const uint64_t *)holder)[end / sizeof(uint64_t) - 1] :
 			       DRMTELEM_UNKNOWN;

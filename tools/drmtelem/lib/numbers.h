@@ -15,12 +15,11 @@ struct dt_device_info {
 /* No attribute's type, and no key in drmtelem.h, is this high. */
 #define DT_NUMBERS_MAX 32
 
-/*
- * Where a struct holds each number, by the attribute's type and by its key. An entry is the
- * offset of the end of the uint64_t, so that 0 means that there is no such number.
- */
 struct dt_numbers {
-	uint16_t by_type[DT_NUMBERS_MAX], by_key[DT_NUMBERS_MAX];
+	/* By attribute type: the offset at which its uint64_t ends, or 0 if it is not a number */
+	uint16_t end_of[DT_NUMBERS_MAX];
+	/* By key: the type of its attribute, or 0, which no attribute has */
+	uint8_t type_of[DT_NUMBERS_MAX];
 };
 
 extern const struct dt_numbers dt_device_numbers, dt_sample_numbers;
