@@ -9,12 +9,22 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "../progs/wire.h"
 #include "bench.h"
 
-#define MAX_FILES 64
+#define MAX_FILES	64
+#define LINE_BYTES	680
 
 /* The figures are stored here, so that the compiler cannot optimise the reads away. */
 static volatile uint64_t sink;
+
+/* Whether to find out each sample's age. Reading the clock adds to the monitor's CPU time. */
+static bool timed;
+
+static uint64_t now_if_timed(void)
+{
+	return timed ? clock_ns(CLOCK_MONOTONIC) : 0;
+}
 
 static void count(struct tally *tally, uint64_t age_ns)
 {
@@ -120,7 +130,7 @@ static void run_trace(const char *card, struct tally *tally)
 
 	for (;;) {
 		ssize_t len = read(fd, text, sizeof(text) - 1);
-		uint64_t now_ns = clock_ns(CLOCK_MONOTONIC);
+		uint64_t now_ns = now_if_timed();
 		char *load;
 
 		if (len <= 0)
@@ -153,9 +163,31 @@ static void run_library(const char *card, struct tally *tally)
 			sink = drmtelem_region_get(s, i, DRMTELEM_REGION_USED_BYTES) +
 			       drmtelem_region_get(s, i, DRMTELEM_REGION_TOTAL_BYTES);
 
-		count(tally, clock_ns(CLOCK_MONOTONIC) -
-			     drmtelem_sample_get(s, DRMTELEM_SAMPLE_TIMESTAMP_NS));
+		count(tally, now_if_timed() - drmtelem_sample_get(s, DRMTELEM_SAMPLE_TIMESTAMP_NS));
 	}
+}
+
+/* The least that a subscriber can cost: it receives each message, and reads nothing of it. */
+static void run_recv(const char *card, struct tally *tally)
+{
+	int fd = wire_open(wire_resolve().sample);
+	char message[4096];
+
+	while (recv(fd, message, sizeof(message), 0) > 0)
+		count(tally, 0);
+	err(1, "recv");
+}
+
+/* The least that "watch --json" can cost: it also writes a line of that length to a file. */
+static void run_recv_write(const char *card, struct tally *tally)
+{
+	int out = open("lines", O_WRONLY | O_CREAT | O_TRUNC, 0600);
+	int fd = wire_open(wire_resolve().sample);
+	char message[4096] = "";
+
+	while (recv(fd, message, sizeof(message), 0) > 0 && write(out, message, LINE_BYTES) > 0)
+		count(tally, 0);
+	err(1, "cannot receive or write");
 }
 
 void monitor_run(const char *name, const char *card, struct tally *tally)
@@ -163,19 +195,26 @@ void monitor_run(const char *name, const char *card, struct tally *tally)
 	static const struct {
 		const char *name;
 		void (*run)(const char *card, struct tally *tally);
+		bool timed;
 	} monitors[] = {
-		{ "floor", run_floor },
-		{ "open", run_open },
-		{ "pread", run_pread },
-		{ "poll-age", run_poll_age },
-		{ "trace", run_trace },
-		{ "library", run_library },
+		{ "floor", run_floor, false },
+		{ "open", run_open, false },
+		{ "pread", run_pread, false },
+		{ "trace", run_trace, false },
+		{ "library", run_library, false },
+		{ "recv", run_recv, false },
+		{ "recv-write", run_recv_write, false },
+		{ "poll-age", run_poll_age, true },
+		{ "trace-age", run_trace, true },
+		{ "library-age", run_library, true },
 	};
 	size_t i;
 
-	for (i = 0; i < sizeof(monitors) / sizeof(monitors[0]); i++)
+	for (i = 0; i < sizeof(monitors) / sizeof(monitors[0]); i++) {
+		timed = monitors[i].timed;
 		if (!strcmp(name, monitors[i].name))
 			monitors[i].run(card, tally);
+	}
 
 	errx(2, "no monitor '%s'", name);
 }

@@ -82,7 +82,7 @@ void bench_steady(char **args)
 				     MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	static const char *const watch[] = { "drmtelem", "watch", "--json", NULL };
 	const char *output = strcmp(monitor, "watch") ? NULL : "watch.jsonl";
-	bool traced = !strcmp(monitor, "trace");
+	bool traced = !strncmp(monitor, "trace", strlen("trace"));
 	pid_t pids[MAX_COPIES] = {};
 	struct reading first, last;
 	uint64_t samples;
@@ -122,6 +122,6 @@ void bench_steady(char **args)
 
 	report(subject, "rate", 1e9 * samples / (last.now_ns - first.now_ns));
 	report(subject, "cpu", (double)(last.cpu_ns - first.cpu_ns) / samples);
-	if (!output && last.samples <= sizeof(tallies->ages_ns) / sizeof(uint64_t))
+	if (strstr(monitor, "-age") && last.samples <= sizeof(tallies->ages_ns) / sizeof(uint64_t))
 		report(subject, "age", median(tallies->ages_ns + first.samples, samples));
 }

@@ -87,7 +87,8 @@ void file_views(const char *card, glob_t *files)
 	char views[256], freq[256];
 	int i;
 
-	snprintf(views, sizeof(views), "/sys/{kernel/debug/dri/%s/gpu_load,class/drm/%s/memstat/*/*}",
+	snprintf(views, sizeof(views),
+		 "/sys/{kernel/debug/dri/%s/gpu_load,class/drm/%s/memstat/*/*}",
 		 card + strlen("card"), card);
 	snprintf(freq, sizeof(freq), "/sys/class/devfreq/%s/cur_freq",
 		 drmtelem_device_bus_id(find_device(card)));
@@ -96,7 +97,8 @@ void file_views(const char *card, glob_t *files)
 		for (i = 0; i < SIMULATED_VIEWS; i++)
 			if (glob(freq, i ? GLOB_APPEND : 0, NULL, files))
 				errx(1, "%s has no devfreq device", card);
-	} else if (glob(views, GLOB_BRACE, NULL, files) || !strstr(files->gl_pathv[0], "gpu_load")) {
+	} else if (glob(views, GLOB_BRACE, NULL, files) ||
+		   !strstr(files->gl_pathv[0], "gpu_load")) {
 		errx(1, "%s has no gpu_load: this needs root and CONFIG_DRM_TELEMETRY_FILES", card);
 	}
 	glob(freq, GLOB_APPEND, NULL, files);

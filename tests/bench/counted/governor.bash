@@ -10,14 +10,14 @@ arm_probes() {
 
 	read -r ms <"${interval[0]}"
 	echo 0 >"${interval[0]}"
-	echo "$1" >$tracing/events/bench/enable || status=1
+	echo "$1" >"$tracing/events/bench/enable" || status=1
 	echo "$ms" >"${interval[0]}"
 	return $status
 }
 
-printf '%s drm_telemetry_window_end\n' p:bench/enter r:bench/leave >$tracing/kprobe_events
+printf '%s drm_telemetry_window_end\n' p:bench/enter r:bench/leave >"$tracing/kprobe_events"
 arm_probes 1
 drmtelem-bench crowd one 1 2
 drmtelem-bench crowd thousand 1000 2
 arm_probes 0
-echo >$tracing/kprobe_events
+echo >"$tracing/kprobe_events"

@@ -3,7 +3,7 @@
 # The CPU time of each monitor, and of the whole system while it runs
 
 steady idle none 0
-for monitor in floor library open watch pread trace; do
+for monitor in floor library open watch pread trace recv recv-write; do
 	steady $monitor $monitor 1
 done
 steady library4 library 4

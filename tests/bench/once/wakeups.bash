@@ -20,8 +20,8 @@ wakeups() {
 }
 
 wakeups interval --interval 1s
-echo 0 >$sim/0/job_us
-echo 0 >$sim/0/autosuspend_ms
+echo 0 >"$sim/0/job_us"
+echo 0 >"$sim/0/autosuspend_ms"
 wakeups asleep
-echo -1 >$sim/0/autosuspend_ms
+echo -1 >"$sim/0/autosuspend_ms"
 plug 0 0

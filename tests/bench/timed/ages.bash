@@ -2,6 +2,6 @@
 # shellcheck shell=bash disable=SC2154
 # How old a window is when each monitor first has it
 
-for monitor in library trace poll-age; do
-	steady "timed-$monitor" $monitor 1
+for monitor in library-age trace-age poll-age; do
+	steady $monitor $monitor 1
 done
