@@ -7,8 +7,8 @@
 #include <limits.h>
 #include <string.h>
 
+#include <linux/genetlink.h>
 #include <netlink/attr.h>
-#include <netlink/genl/genl.h>
 #include <netlink/msg.h>
 
 #include "attr.h"

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/socket.h>
 
-#include <netlink/genl/genl.h>
+#include <linux/genetlink.h>
 #include <netlink/msg.h>
 
 #include "drm_telemetry.h"
@@ -34,6 +34,7 @@ static int connect_once(struct drmtelem *ctx)
 static int send_request(struct drmtelem *ctx, uint16_t family_id, uint8_t cmd, int attr,
 			const void *value, int size)
 {
+	struct genlmsghdr header = { .cmd = cmd, .version = DRM_TELEMETRY_FAMILY_VERSION };
 	int flags = NLM_F_REQUEST | (value ? 0 : NLM_F_DUMP);
 	struct nl_msg *msg;
 	int err;
@@ -42,9 +43,9 @@ static int send_request(struct drmtelem *ctx, uint16_t family_id, uint8_t cmd, i
 	if (err)
 		return err;
 	msg = nlmsg_alloc_size(REQUEST_SIZE);
-	if (!msg ||
-	    !genlmsg_put(msg, NL_AUTO_PORT, ++ctx->request_seq, family_id, 0, flags, cmd,
-			 DRM_TELEMETRY_FAMILY_VERSION) ||
+	/* genlmsg_put() does the same, but a program that calls it must load libnl-genl too. */
+	if (!msg || !nlmsg_put(msg, NL_AUTO_PORT, ++ctx->request_seq, family_id, 0, flags) ||
+	    nlmsg_append(msg, &header, sizeof(header), NLMSG_ALIGNTO) ||
 	    (value && nla_put(msg, attr, size, value)))
 		err = -ENOMEM;
 	else if (nl_send(ctx->requests.sock, msg) < 0)
