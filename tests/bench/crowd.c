@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Measure how long the governor spends in drm_telemetry_window_end() with a given number of
- * subscribers. The script tests/bench/measure sets up the kprobes that this reads.
+ * Measure how long the governor spends in drm_telemetry_governor_ran() with a given number of
+ * subscribers. counted/governor.bash sets up the kprobes that this reads.
  */
 
 #include <stdlib.h>

@@ -15,7 +15,7 @@ arm_probes() {
 	return $status
 }
 
-printf '%s drm_telemetry_window_end\n' p:bench/enter r:bench/leave >"$tracing/kprobe_events"
+printf '%s drm_telemetry_governor_ran\n' p:bench/enter r:bench/leave >"$tracing/kprobe_events"
 arm_probes 1
 drmtelem-bench crowd one 1 2
 drmtelem-bench crowd thousand 1000 2

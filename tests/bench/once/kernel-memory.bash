@@ -10,6 +10,6 @@ trace 'kmem:kmalloc kmem:kmem_cache_alloc' plug 1 1 | awk '
 	/bytes_alloc=/ { bytes = $0; sub(/.*bytes_alloc=/, "", bytes); bytes += 0 }
 	/^ => devm_devfreq_add_device/ { bytes = 0 }
 	/^ => drm_telemetry_files_register/ { files += bytes; bytes = 0 }
-	/^ => (devm_)?drm_telemetry_/ { core += bytes; bytes = 0 }
-	END { print "core.bytes", core; print "files.bytes", files }'
+	/^ => ((devm_)?drm_telemetry_|.*\[drm_telemetry\])/ { core += bytes; bytes = 0 }
+	END { print "core.bytes", core; if (files) print "files.bytes", files }'
 unplug 1 1
