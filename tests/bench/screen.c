@@ -13,7 +13,7 @@
 #include "bench.h"
 
 #define PATIENCE_MS	60000
-#define QUIET_MS	20
+#define QUIET_MS	300	/* top draws twice in a refresh, and that must count as one frame */
 
 /* Read one frame, which ends when the terminal is quiet. Returns whether it contains @text. */
 static bool read_frame(int terminal, const char *text)

@@ -11,5 +11,5 @@ screen() {
 }
 
 screen 100 nvtop 0 2 "$bench/../../build/nvtop/nvtop" --delay 10
-screen 100 top 3 10 drmtelem top
-screen 2000 top-waking 3 5 drmtelem top
+screen 100 top 2 6 drmtelem top
+screen 2000 top-waking 2 3 drmtelem top
