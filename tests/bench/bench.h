@@ -50,5 +50,6 @@ void bench_crowd(char **args);
 void bench_among(char **args);
 void bench_screen(char **args);
 void bench_context(char **args);
+void bench_resume(char **args);
 
 #endif /* BENCH_H */

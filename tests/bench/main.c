@@ -21,6 +21,7 @@ static const struct {
 	  bench_among },
 	{ "screen", "SUBJECT SETTLE-SECONDS SECONDS COMMAND...", 4, bench_screen },
 	{ "context", "SUBJECT SECONDS FILE...", 2, bench_context },
+	{ "resume", "SECONDS CARD", 2, bench_resume },
 };
 
 int main(int argc, char **argv)

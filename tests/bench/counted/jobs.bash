@@ -1,0 +1,38 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash disable=SC2154
+# The cost of an empty drm_sched job with nobody listening, without telemetry and with it.
+# The CPU never idles while the jobs run, so the time that they take is all the CPU time that
+# they cause. See tests/stock/modules/sim_empty.c.
+
+needs_simulator
+
+# time_jobs SUBJECT: print the nanoseconds for each job, alone and in a full ring.
+time_jobs() {
+	local jobs=20000 pattern file
+
+	for pattern in alone full; do
+		file=/sys/module/sim_empty/parameters/$pattern
+		echo $jobs >$file
+		echo "$1.$pattern $(($(<$file) * 10 / jobs))e-1"
+	done
+}
+
+unplug 0 0
+# Until the kernel's random generator is seeded, each new slab page costs several hashes.
+head -c1 /dev/random >/dev/null
+
+[[ $kernel == series ]] || rmmod drm_telemetry
+modprobe sim_empty engine=0
+time_jobs bare-job
+rmmod sim_empty
+
+[[ $kernel == series ]] || modprobe drm_telemetry
+modprobe sim_empty
+time_jobs job
+if ! drmtelem get --json | grep -q '"render":{[^}]*"busy_ns":[1-9]'; then
+	echo "measure: telemetry did not count the empty jobs" >&2
+	exit 1
+fi
+rmmod sim_empty
+
+plug 0 0
