@@ -26,10 +26,21 @@
 
 #define MAX_CORES		4
 #define MAX_SHARED_SCHEDS	3
+#define MAX_JOB_LISTS		(DRM_TELEMETRY_MAX_ENTRIES + 1)
 
 struct clock;
 struct pmu_engines;
 struct ttm_device;
+
+/*
+ * The running jobs that count for one engine. The core's tracker is told only when
+ * the list stops being empty and when it is empty again.
+ */
+struct job_list {
+	struct drm_telemetry_engine *engine;
+	struct hlist_head jobs;
+	u64 ended_ns;				/* the latest end of a job */
+};
 
 struct gpu {
 	struct list_head node;		/* in gpus */
@@ -46,18 +57,23 @@ struct gpu {
 	 */
 	const struct device *cores[MAX_CORES];
 
-	spinlock_t lock;		/* protects the next three; taken in interrupts */
+	spinlock_t lock;		/* protects the fields up to @shared; taken in interrupts */
 	/* Bit i is set while cores[i] is awake. */
 	unsigned long awake_cores;
-	struct list_head jobs;
-	/* The engine of each scheduler that has a shared name; see learn_engine() */
+	/* Indexed like row->rules. The last one is for jobs that count for the device only. */
+	struct job_list lists[MAX_JOB_LISTS];
+	/* The records of ended jobs, kept to save an allocation for each new job */
+	struct hlist_head spare_jobs;
+	unsigned int num_spare_jobs;
+	/* The job list of each scheduler that has a shared name; see learn_engine() */
 	struct {
 		const void *sched;
-		struct drm_telemetry_engine *engine;
+		struct job_list *list;
 	} shared[MAX_SHARED_SCHEDS];
 
+	/* A fence context above the low byte, and an index into @lists in it */
+	atomic64_t list_cache[16];
 	bool saw_job;
-	struct drm_telemetry_engine *engines[MAX_RULES];	/* indexed like row->rules */
 
 	/* State for detecting work that cannot be counted; see unseen.c */
 	unsigned long unseen_flags;

@@ -20,19 +20,29 @@
 #include "compat/fence.h"
 #include "gpu.h"
 
+#define MAX_SPARE_JOBS	64
+
+static_assert(MAX_RULES < MAX_JOB_LISTS);
+
 struct job {
 	struct dma_fence_cb cb;
 	struct gpu *gpu;
 	struct dma_fence *fence;		/* holds a reference */
-	struct drm_telemetry_engine *engine;	/* NULL to count for the device only */
+	struct job_list *list;
 	const void *unnamed_sched;		/* its scheduler, if learn_engine() is needed */
 
 	/* Protected by gpu->lock */
-	struct list_head node;
-	bool dropped;				/* jobs_drop() will end and free this job */
+	struct hlist_node node;			/* in list->jobs, or in gpu->spare_jobs */
+	bool dropped;				/* jobs_drop() will end this job */
+	struct job *next_dropped;
 };
 
 static void (*on_first_job)(void);
+
+static struct job_list *device_list(struct gpu *gpu)
+{
+	return &gpu->lists[MAX_JOB_LISTS - 1];
+}
 
 static int find_rule(const struct driver_row *row, const char *name)
 {
@@ -61,28 +71,79 @@ static void learn_engine(struct gpu *gpu, const void *sched, struct dma_fence *h
 	for (i = 0; rule >= 0 && i < MAX_SHARED_SCHEDS; i++) {
 		if (!gpu->shared[i].sched || gpu->shared[i].sched == sched) {
 			gpu->shared[i].sched = sched;
-			gpu->shared[i].engine = gpu->engines[rule];
+			gpu->shared[i].list = &gpu->lists[rule];
 			return;
 		}
 	}
 }
 
-static struct drm_telemetry_engine *learnt_engine(struct gpu *gpu, const void *sched)
+static struct job_list *learnt_list(struct gpu *gpu, const void *sched)
 {
 	unsigned int i;
 
 	guard(spinlock_irqsave)(&gpu->lock);
 	for (i = 0; i < MAX_SHARED_SCHEDS; i++)
 		if (gpu->shared[i].sched == sched)
-			return gpu->shared[i].engine;
+			return gpu->shared[i].list;
 
 	return NULL;
 }
 
-static void job_free(struct job *job)
+/* For a driver without rules: find or create the engine @name, and return its list or NULL. */
+static struct job_list *named_list(struct gpu *gpu, const char *name)
 {
-	dma_fence_put(job->fence);
-	kfree(job);
+	struct drm_telemetry_engine *engine;
+	struct job_list *list;
+
+	engine = drm_telemetry_tracker_engine(&gpu->tel->tracker, name, 1,
+					      GFP_NOWAIT | __GFP_NOWARN);
+	if (IS_ERR(engine))
+		return NULL;
+
+	guard(spinlock_irqsave)(&gpu->lock);
+	for (list = gpu->lists; list != device_list(gpu); list++) {
+		if (!list->engine)
+			list->engine = engine;
+		if (list->engine == engine)
+			return list;
+	}
+
+	return NULL;
+}
+
+static struct job *job_alloc(struct gpu *gpu)
+{
+	struct job *job = hlist_entry_safe(gpu->spare_jobs.first, struct job, node);
+
+	lockdep_assert_held(&gpu->lock);
+
+	if (!job)
+		return kmalloc(sizeof(*job), GFP_NOWAIT | __GFP_NOWARN);
+
+	__hlist_del(&job->node);
+	gpu->num_spare_jobs--;
+
+	return job;
+}
+
+/* Stop counting @job, and free it. The caller must drop the reference on its fence. */
+static void job_end(struct gpu *gpu, struct job *job, u64 at_ns)
+{
+	struct job_list *list = job->list;
+
+	lockdep_assert_held(&gpu->lock);
+
+	__hlist_del(&job->node);
+	list->ended_ns = max(list->ended_ns, at_ns);
+	if (hlist_empty(&list->jobs))
+		drm_telemetry_tracker_end(list->engine, list->ended_ns);
+
+	if (gpu->num_spare_jobs == MAX_SPARE_JOBS) {
+		kfree(job);
+	} else {
+		hlist_add_head(&job->node, &gpu->spare_jobs);
+		gpu->num_spare_jobs++;
+	}
 }
 
 static void job_signalled(struct dma_fence *fence, struct dma_fence_cb *cb)
@@ -94,15 +155,7 @@ static void job_signalled(struct dma_fence *fence, struct dma_fence_cb *cb)
 		if (job->dropped)
 			return;
 
-		/*
-		 * End the job at the fence's timestamp, not at the current time: a
-		 * task waiting for the fence may have run in between.
-		 */
-		drm_telemetry_tracker_mark(&gpu->tel->tracker, job->engine, false,
-					   ktime_to_ns(fence->timestamp));
-		list_del(&job->node);
 		unseen_job_ended(gpu);
-
 		if (gpu->row->load == LOAD_SCHED && !fence->error) {
 			struct dma_fence *hardware =
 				container_of(fence, struct drm_sched_fence, finished)->parent;
@@ -112,36 +165,53 @@ static void job_signalled(struct dma_fence *fence, struct dma_fence_cb *cb)
 			else if (job->unnamed_sched)
 				learn_engine(gpu, job->unnamed_sched, hardware);
 		}
+
+		/*
+		 * End the job at the fence's timestamp, not at the current time: a
+		 * task waiting for the fence may have run in between.
+		 */
+		job_end(gpu, job, ktime_to_ns(fence->timestamp));
 	}
 
-	job_free(job);
+	dma_fence_put(fence);
 }
 
-static void job_begin(struct gpu *gpu, struct dma_fence *fence,
-		      struct drm_telemetry_engine *engine, const void *unnamed_sched)
+/* End a job that has no callback on its fence. */
+static void job_abandon(struct gpu *gpu, struct job *job, u64 at_ns)
 {
-	struct job *job = kmalloc(sizeof(*job), GFP_NOWAIT | __GFP_NOWARN);
+	struct dma_fence *fence = job->fence;
+
+	scoped_guard(spinlock_irqsave, &gpu->lock)
+		job_end(gpu, job, at_ns);
+	dma_fence_put(fence);
+}
+
+static void job_begin(struct gpu *gpu, struct dma_fence *fence, struct job_list *list,
+		      const void *unnamed_sched)
+{
+	struct job *job;
 
 	if (!READ_ONCE(gpu->saw_job)) {
 		WRITE_ONCE(gpu->saw_job, true);
 		on_first_job();
 	}
 
-	if (!job) {
-		unseen_missed_job(gpu);
-		return;
-	}
-
-	*job = (struct job) {
-		.gpu = gpu,
-		.fence = dma_fence_get(fence),
-		.engine = engine,
-		.unnamed_sched = unnamed_sched,
-	};
-
 	scoped_guard(spinlock_irqsave, &gpu->lock) {
-		list_add_tail(&job->node, &gpu->jobs);
-		drm_telemetry_tracker_mark(&gpu->tel->tracker, engine, true, ktime_get_ns());
+		job = job_alloc(gpu);
+		if (!job) {
+			unseen_missed_job(gpu);
+			return;
+		}
+
+		job->gpu = gpu;
+		job->fence = dma_fence_get(fence);
+		job->list = list;
+		job->unnamed_sched = unnamed_sched;
+		job->dropped = false;
+
+		if (hlist_empty(&list->jobs))
+			drm_telemetry_tracker_begin(list->engine, ktime_get_ns());
+		hlist_add_head(&job->node, &list->jobs);
 	}
 
 	/*
@@ -149,13 +219,8 @@ static void job_begin(struct gpu *gpu, struct dma_fence *fence,
 	 * reached the hardware yet, so that can only mean that it was
 	 * cancelled.
 	 */
-	if (dma_fence_add_callback(fence, &job->cb, job_signalled)) {
-		scoped_guard(spinlock_irqsave, &gpu->lock) {
-			drm_telemetry_tracker_mark(&gpu->tel->tracker, engine, false, 0);
-			list_del(&job->node);
-		}
-		job_free(job);
-	}
+	if (dma_fence_add_callback(fence, &job->cb, job_signalled))
+		job_abandon(gpu, job, 0);
 }
 
 /*
@@ -166,22 +231,27 @@ static void job_begin(struct gpu *gpu, struct dma_fence *fence,
  */
 static void jobs_drop(struct gpu *gpu, bool all)
 {
-	struct job *job, *next;
-	LIST_HEAD(dropped);
+	struct job *job, *dropped = NULL;
+	unsigned long flags;
+	unsigned int i;
 
-	scoped_guard(spinlock_irqsave, &gpu->lock) {
-		list_for_each_entry_safe(job, next, &gpu->jobs, node) {
-			job->dropped = all || kref_read(&job->fence->refcount) == 1;
-			if (job->dropped)
-				list_move(&job->node, &dropped);
+	spin_lock_irqsave(&gpu->lock, flags);
+	for (i = 0; i < MAX_JOB_LISTS; i++) {
+		hlist_for_each_entry(job, &gpu->lists[i].jobs, node) {
+			if (!all && kref_read(&job->fence->refcount) > 1)
+				continue;
+			job->dropped = true;
+			job->next_dropped = dropped;
+			dropped = job;
 		}
 	}
+	spin_unlock_irqrestore(&gpu->lock, flags);
 
-	list_for_each_entry_safe(job, next, &dropped, node) {
+	while ((job = dropped)) {
+		dropped = job->next_dropped;
 		/* This takes the fence's lock, so it waits for a running job_signalled(). */
 		dma_fence_remove_callback(job->fence, &job->cb);
-		drm_telemetry_tracker_mark(&gpu->tel->tracker, job->engine, false, ktime_get_ns());
-		job_free(job);
+		job_abandon(gpu, job, ktime_get_ns());
 	}
 }
 
@@ -199,28 +269,57 @@ static bool runs_jobs_of(const struct gpu *gpu, const struct device *dev)
 	return gpu->drm->dev == dev;
 }
 
+/*
+ * Find the list for the jobs of @sched by its name. Returns NULL if it has no engine, and
+ * then sets *@unnamed_sched if learn_engine() may find one.
+ */
+static struct job_list *find_list(struct gpu *gpu, const struct drm_gpu_scheduler *sched,
+				  const void **unnamed_sched)
+{
+	const struct driver_row *row = gpu->row;
+	int rule = find_rule(row, sched->name);
+	const char *name = sched->name ?: "";
+	struct job_list *list = NULL;
+
+	if (rule >= 0) {
+		list = &gpu->lists[rule];
+	} else if (row->shared_sched_name && !strcmp(name, row->shared_sched_name)) {
+		list = learnt_list(gpu, sched);
+		*unnamed_sched = list ? NULL : sched;
+	} else if (row->main_sched_name && strcmp(name, row->main_sched_name)) {
+		list = named_list(gpu, name);
+	}
+
+	return list;
+}
+
+/*
+ * Comparing names would be a large part of a job's cost, so the result is cached. The key is
+ * the context of the job's fence, because a scheduler's address can be reused and a context
+ * cannot. Each entity has two contexts of its own, and all its schedulers feed one engine.
+ */
 static void sched_job_begin(struct gpu *gpu, const struct drm_gpu_scheduler *sched,
 			    struct dma_fence *fence)
 {
-	const struct driver_row *row = gpu->row;
-	struct drm_telemetry_engine *engine = NULL;
-	int rule = find_rule(row, sched->name);
-	const char *name = sched->name ?: "";
+	atomic64_t *slot = &gpu->list_cache[fence->context / 2 % ARRAY_SIZE(gpu->list_cache)];
+	u64 key = fence->context << BITS_PER_BYTE;
+	u64 index = atomic64_read(slot) ^ key;
 	const void *unnamed_sched = NULL;
+	struct job_list *list;
 
-	if (rule >= 0) {
-		engine = gpu->engines[rule];
-		if (!engine)
-			return;
-	} else if (row->shared_sched_name && !strcmp(name, row->shared_sched_name)) {
-		engine = learnt_engine(gpu, sched);
-		unnamed_sched = engine ? NULL : sched;
-	} else if (row->main_sched_name && strcmp(name, row->main_sched_name)) {
-		engine = drm_telemetry_tracker_engine(&gpu->tel->tracker, name, 1,
-						      GFP_NOWAIT | __GFP_NOWARN);
+	if (index < MAX_JOB_LISTS) {
+		list = &gpu->lists[index];
+	} else {
+		list = find_list(gpu, sched, &unnamed_sched);
+		if (list)
+			atomic64_set(slot, key | (list - gpu->lists));
+		else
+			list = device_list(gpu);
 	}
 
-	job_begin(gpu, fence, IS_ERR(engine) ? NULL : engine, unnamed_sched);
+	/* A rule without an engine says that the jobs are not GPU work. */
+	if (list->engine)
+		job_begin(gpu, fence, list, unnamed_sched);
 }
 
 static void probe_run_job(void *unused, struct drm_sched_job *job, struct drm_sched_entity *entity)
@@ -251,7 +350,7 @@ static void probe_fence_emit(void *unused, struct dma_fence *fence)
 			owner = gpu;
 
 	if (owner && !strcmp(fence_driver(fence), owner->row->name))
-		job_begin(owner, fence, NULL, NULL);
+		job_begin(owner, fence, device_list(owner), NULL);
 }
 
 static struct hook fence_hook = { "dma_fence_emit", probe_fence_emit };
@@ -323,19 +422,21 @@ void jobs_read(struct gpu *gpu, struct drm_telemetry_load *load)
 int jobs_start(struct gpu *gpu)
 {
 	const struct sched_rule *rules = gpu->row->rules;
+	struct drm_telemetry_engine *engine;
 	unsigned int i;
 
-	INIT_LIST_HEAD(&gpu->jobs);
+	device_list(gpu)->engine = &gpu->tel->tracker.unnamed;
 
 	for (i = 0; i < MAX_RULES; i++) {
 		if (!rules[i].engine)
 			continue;
 
-		gpu->engines[i] = drm_telemetry_tracker_engine(&gpu->tel->tracker, rules[i].engine,
-							       1, GFP_KERNEL);
-		if (IS_ERR(gpu->engines[i]))
-			return PTR_ERR(gpu->engines[i]);
-		gpu->engines[i]->on_cpu = rules[i].on_cpu;
+		engine = drm_telemetry_tracker_engine(&gpu->tel->tracker, rules[i].engine, 1,
+						      GFP_KERNEL);
+		if (IS_ERR(engine))
+			return PTR_ERR(engine);
+		engine->on_cpu = rules[i].on_cpu;
+		gpu->lists[i].engine = engine;
 	}
 
 	return 0;
@@ -343,9 +444,15 @@ int jobs_start(struct gpu *gpu)
 
 void jobs_stop(struct gpu *gpu)
 {
+	struct hlist_node *next;
+	struct job *job;
+
 	jobs_drop(gpu, true);
 	/* Wait for any job_signalled() that has unlinked its job but not yet returned. */
 	synchronize_rcu();
+
+	hlist_for_each_entry_safe(job, next, &gpu->spare_jobs, node)
+		kfree(job);
 }
 
 /* @first_job is called when a GPU's first job is seen. It may be called in any context. */

@@ -3,6 +3,8 @@
 #ifndef __DRM_TELEMETRY_H__
 #define __DRM_TELEMETRY_H__
 
+#include <linux/ktime.h>
+
 #include <drm/drm_telemetry_types.h>
 
 struct drm_telemetry_engine;
@@ -25,10 +27,13 @@ int drm_telemetry_busy_load(struct drm_device *dev, struct drm_telemetry_load *l
 
 struct drm_telemetry_engine *drm_telemetry_engine_get(struct drm_device *dev, const char *name,
 						      u32 capacity);
+struct drm_telemetry_engine *drm_telemetry_unnamed_engine(struct drm_device *dev);
 void drm_telemetry_engine_set_capacity(struct drm_telemetry_engine *engine, u32 capacity);
 void drm_telemetry_engine_set_on_cpu(struct drm_telemetry_engine *engine);
 void drm_telemetry_engine_begin(struct drm_telemetry_engine *engine);
 void drm_telemetry_engine_end(struct drm_telemetry_engine *engine);
+void drm_telemetry_engine_begin_at(struct drm_telemetry_engine *engine, ktime_t at);
+void drm_telemetry_engine_end_at(struct drm_telemetry_engine *engine, ktime_t at);
 
 void drm_telemetry_unseen_get(struct drm_device *dev);
 void drm_telemetry_unseen_put(struct drm_device *dev);
@@ -60,11 +65,18 @@ drm_telemetry_engine_get(struct drm_device *dev, const char *name, u32 capacity)
 	return NULL;
 }
 
+static inline struct drm_telemetry_engine *drm_telemetry_unnamed_engine(struct drm_device *dev)
+{
+	return NULL;
+}
+
 static inline void drm_telemetry_engine_set_capacity(struct drm_telemetry_engine *engine,
 						     u32 capacity) {}
 static inline void drm_telemetry_engine_set_on_cpu(struct drm_telemetry_engine *engine) {}
 static inline void drm_telemetry_engine_begin(struct drm_telemetry_engine *engine) {}
 static inline void drm_telemetry_engine_end(struct drm_telemetry_engine *engine) {}
+static inline void drm_telemetry_engine_begin_at(struct drm_telemetry_engine *engine, ktime_t at) {}
+static inline void drm_telemetry_engine_end_at(struct drm_telemetry_engine *engine, ktime_t at) {}
 
 static inline void drm_telemetry_unseen_get(struct drm_device *dev) {}
 static inline void drm_telemetry_unseen_put(struct drm_device *dev) {}

@@ -4,25 +4,31 @@
  * waits for at least one hardware fence. Adding up the durations of its jobs
  * would give too much, because jobs overlap.
  *
- * The jobs being waited for are kept on a separate list,
- * &drm_sched_telemetry.jobs. The scheduler's pending list cannot be used: it
- * also holds finished and stopped jobs, drivers modify it, and its lock cannot
- * be taken in an interrupt.
+ * A job takes no lock here unless it is the first or the last that the scheduler
+ * waits for, and it reads no clock, because its fences already have timestamps.
+ * Jobs begin one at a time, and cannot end before drm_sched_telemetry_begin() has
+ * returned. So the telemetry core never sees an end before its begin.
  *
- * Lock order: the hardware fence's lock, &drm_sched_telemetry.lock, then the
- * lock of the telemetry core's busy tracker.
+ * The scheduler's pending list cannot stand in for the count of jobs: it also
+ * holds finished and stopped jobs, drivers modify it, and its lock cannot be
+ * taken in an interrupt.
  */
 
 #include <linux/err.h>
 #include <linux/export.h>
-#include <linux/list.h>
-#include <linux/spinlock.h>
+#include <linux/xarray.h>
 
 #include <drm/drm_device.h>
 #include <drm/drm_print.h>
 #include <drm/drm_telemetry.h>
 
 #include "sched_telemetry.h"
+
+/*
+ * The attached schedulers, by &drm_sched_telemetry.id. A job can outlive its
+ * scheduler, and this is how it finds out.
+ */
+static DEFINE_XARRAY_FLAGS(drm_sched_attached, XA_FLAGS_ALLOC1 | XA_FLAGS_LOCK_IRQ);
 
 /**
  * drm_sched_set_engine - count a scheduler's jobs as load
@@ -55,8 +61,10 @@ void drm_sched_set_engine(struct drm_gpu_scheduler *sched, struct drm_device *de
 {
 	struct drm_sched_telemetry *t = &sched->telemetry;
 	struct drm_telemetry_engine *engine = NULL;
+	static u32 next_id;
+	u32 id;
 
-	if (!dev->telemetry || drm_WARN_ON(dev, t->dev))
+	if (!dev->telemetry || drm_WARN_ON(dev, t->id))
 		return;
 
 	if (name)
@@ -68,61 +76,26 @@ void drm_sched_set_engine(struct drm_gpu_scheduler *sched, struct drm_device *de
 	if (capacity)
 		drm_telemetry_engine_set_capacity(engine, capacity);
 
-	spin_lock_init(&t->lock);
-	INIT_HLIST_HEAD(&t->jobs);
-	t->engine = engine;
-	t->dev = dev;
+	if (xa_alloc_cyclic_irq(&drm_sched_attached, &id, sched, xa_limit_32b, &next_id,
+				GFP_KERNEL) < 0) {
+		drm_err_ratelimited(dev, "no memory for telemetry of scheduler %s\n", sched->name);
+		return;
+	}
+
+	atomic_set(&t->jobs, 0);
+	t->engine = engine ?: drm_telemetry_unnamed_engine(dev);
+	t->id = id;
 }
 EXPORT_SYMBOL(drm_sched_set_engine);
 
-static void drm_sched_telemetry_add(struct drm_sched_telemetry *t, struct hlist_node *node)
+void __drm_sched_telemetry_cleanup(struct drm_sched_job *job)
 {
-	lockdep_assert_held(&t->lock);
-
-	if (hlist_empty(&t->jobs)) {
-		if (t->engine)
-			drm_telemetry_engine_begin(t->engine);
-		else
-			drm_telemetry_busy_get(t->dev);
-	}
-	hlist_add_head(node, &t->jobs);
-}
-
-static void drm_sched_telemetry_remove(struct drm_sched_telemetry *t, struct hlist_node *node)
-{
-	lockdep_assert_held(&t->lock);
-
-	hlist_del_init(node);
-	if (!hlist_empty(&t->jobs))
-		return;
-
-	if (t->engine)
-		drm_telemetry_engine_end(t->engine);
-	else
-		drm_telemetry_busy_put(t->dev);
-}
-
-void __drm_sched_telemetry_begin(struct drm_sched_job *job)
-{
-	struct drm_sched_telemetry *t = &job->sched->telemetry;
 	unsigned long flags;
 
-	spin_lock_irqsave(&t->lock, flags);
-	if (hlist_unhashed(&job->telemetry_node))
-		drm_sched_telemetry_add(t, &job->telemetry_node);
-	spin_unlock_irqrestore(&t->lock, flags);
-}
-
-void __drm_sched_telemetry_end(struct drm_sched_job *job)
-{
-	struct drm_sched_telemetry *t = &job->sched->telemetry;
-	unsigned long flags;
-
-	spin_lock_irqsave(&t->lock, flags);
-	/* drm_sched_fini() may already have removed the job. */
-	if (!hlist_unhashed(&job->telemetry_node))
-		drm_sched_telemetry_remove(t, &job->telemetry_node);
-	spin_unlock_irqrestore(&t->lock, flags);
+	xa_lock_irqsave(&drm_sched_attached, flags);
+	if (xa_load(&drm_sched_attached, job->telemetry_id) == job->sched)
+		drm_sched_telemetry_end(job, NULL);
+	xa_unlock_irqrestore(&drm_sched_attached, flags);
 }
 
 /*
@@ -132,14 +105,14 @@ void __drm_sched_telemetry_end(struct drm_sched_job *job)
 void drm_sched_telemetry_fini(struct drm_gpu_scheduler *sched)
 {
 	struct drm_sched_telemetry *t = &sched->telemetry;
-	unsigned long flags;
 
-	if (!t->dev)
+	if (!t->id)
 		return;
 
-	spin_lock_irqsave(&t->lock, flags);
-	while (!hlist_empty(&t->jobs))
-		drm_sched_telemetry_remove(t, t->jobs.first);
-	t->dev = NULL;
-	spin_unlock_irqrestore(&t->lock, flags);
+	xa_erase_irq(&drm_sched_attached, t->id);
+	WRITE_ONCE(t->id, 0);
+
+	/* A job that is ending just now takes the count below 0, which has no effect. */
+	if (atomic_xchg(&t->jobs, 0))
+		drm_telemetry_engine_end(t->engine);
 }

@@ -3,38 +3,60 @@
 #ifndef _DRM_SCHED_TELEMETRY_H_
 #define _DRM_SCHED_TELEMETRY_H_
 
+#include <linux/atomic.h>
+#include <linux/timekeeping.h>
+
+#include <drm/drm_telemetry.h>
 #include <drm/gpu_scheduler.h>
 
 #ifdef CONFIG_DRM_TELEMETRY
 
-void __drm_sched_telemetry_begin(struct drm_sched_job *job);
-void __drm_sched_telemetry_end(struct drm_sched_job *job);
+void __drm_sched_telemetry_cleanup(struct drm_sched_job *job);
 void drm_sched_telemetry_fini(struct drm_gpu_scheduler *sched);
 
 /*
- * Start counting @job. Call this before adding the scheduler's callback to the
- * hardware fence, because the callback may run at once and end the job.
+ * Count @job from the time @since. Call this before adding the scheduler's callback
+ * to the hardware fence, because the callback may run at once and end the job.
  */
-static inline void drm_sched_telemetry_begin(struct drm_sched_job *job)
+static inline void drm_sched_telemetry_begin(struct drm_sched_job *job, ktime_t since)
 {
-	if (job->sched->telemetry.dev)
-		__drm_sched_telemetry_begin(job);
+	struct drm_sched_telemetry *t = &job->sched->telemetry;
+
+	if (!t->id || job->telemetry_id)
+		return;
+
+	job->telemetry_id = t->id;
+	if (atomic_inc_return(&t->jobs) == 1)
+		drm_telemetry_engine_begin_at(t->engine, since);
 }
 
-/*
- * Stop counting @job. If the job is not being counted, this does not
- * dereference job->sched, which may then be unset or already freed.
- */
-static inline void drm_sched_telemetry_end(struct drm_sched_job *job)
+/* Stop counting @job. @fence is its hardware fence if that is signalling now, or else NULL. */
+static inline void drm_sched_telemetry_end(struct drm_sched_job *job, struct dma_fence *fence)
 {
-	if (!hlist_unhashed_lockless(&job->telemetry_node))
-		__drm_sched_telemetry_end(job);
+	struct drm_sched_telemetry *t = &job->sched->telemetry;
+	u32 id = job->telemetry_id;
+
+	if (!id)
+		return;
+
+	/* The ids differ if drm_sched_fini() has already stopped counting the job. */
+	job->telemetry_id = 0;
+	if (id == READ_ONCE(t->id) && atomic_dec_and_test(&t->jobs))
+		drm_telemetry_engine_end_at(t->engine, fence ? fence->timestamp : ktime_get());
+}
+
+/* Like drm_sched_telemetry_end(), but job->sched may be unset or already freed. */
+static inline void drm_sched_telemetry_cleanup(struct drm_sched_job *job)
+{
+	if (job->telemetry_id)
+		__drm_sched_telemetry_cleanup(job);
 }
 
 #else
 
-static inline void drm_sched_telemetry_begin(struct drm_sched_job *job) {}
-static inline void drm_sched_telemetry_end(struct drm_sched_job *job) {}
+static inline void drm_sched_telemetry_begin(struct drm_sched_job *job, ktime_t since) {}
+static inline void drm_sched_telemetry_end(struct drm_sched_job *job, struct dma_fence *fence) {}
+static inline void drm_sched_telemetry_cleanup(struct drm_sched_job *job) {}
 static inline void drm_sched_telemetry_fini(struct drm_gpu_scheduler *sched) {}
 
 #endif

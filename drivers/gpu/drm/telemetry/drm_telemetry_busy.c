@@ -40,7 +40,7 @@
 void drm_telemetry_busy_get(struct drm_device *dev)
 {
 	if (dev->telemetry)
-		drm_telemetry_tracker_mark(&dev->telemetry->tracker, NULL, true, ktime_get_ns());
+		drm_telemetry_engine_begin_at(&dev->telemetry->tracker.unnamed, ktime_get());
 }
 EXPORT_SYMBOL(drm_telemetry_busy_get);
 
@@ -53,7 +53,7 @@ EXPORT_SYMBOL(drm_telemetry_busy_get);
 void drm_telemetry_busy_put(struct drm_device *dev)
 {
 	if (dev->telemetry)
-		drm_telemetry_tracker_mark(&dev->telemetry->tracker, NULL, false, ktime_get_ns());
+		drm_telemetry_engine_end_at(&dev->telemetry->tracker.unnamed, ktime_get());
 }
 EXPORT_SYMBOL(drm_telemetry_busy_put);
 
@@ -88,7 +88,8 @@ EXPORT_SYMBOL(drm_telemetry_busy_set);
  * Context: Process context. Allocates memory.
  * Return: The engine, NULL if @dev has no telemetry, or an ERR_PTR() if the name is
  * invalid, there are too many engines or memory ran out. The caller need not check:
- * the functions that take an engine ignore NULL and error pointers.
+ * the functions that take an engine ignore NULL and error pointers, except for those
+ * whose names end in _at.
  */
 struct drm_telemetry_engine *drm_telemetry_engine_get(struct drm_device *dev, const char *name,
 						      u32 capacity)
@@ -99,6 +100,22 @@ struct drm_telemetry_engine *drm_telemetry_engine_get(struct drm_device *dev, co
 	return drm_telemetry_tracker_engine(&dev->telemetry->tracker, name, capacity, GFP_KERNEL);
 }
 EXPORT_SYMBOL(drm_telemetry_engine_get);
+
+/**
+ * drm_telemetry_unnamed_engine - get the engine for work that counts for the device only
+ * @dev: DRM device
+ *
+ * This engine is never reported. Beginning work on it is the same as calling
+ * drm_telemetry_busy_get().
+ *
+ * Context: Any context.
+ * Return: The engine, or NULL if @dev has no telemetry.
+ */
+struct drm_telemetry_engine *drm_telemetry_unnamed_engine(struct drm_device *dev)
+{
+	return dev->telemetry ? &dev->telemetry->tracker.unnamed : NULL;
+}
+EXPORT_SYMBOL(drm_telemetry_unnamed_engine);
 
 /**
  * drm_telemetry_engine_set_capacity - change how many of an engine's units can work at once
@@ -145,7 +162,7 @@ EXPORT_SYMBOL(drm_telemetry_engine_set_on_cpu);
 void drm_telemetry_engine_begin(struct drm_telemetry_engine *engine)
 {
 	if (!IS_ERR_OR_NULL(engine))
-		drm_telemetry_tracker_mark(engine->tracker, engine, true, ktime_get_ns());
+		drm_telemetry_engine_begin_at(engine, ktime_get());
 }
 EXPORT_SYMBOL(drm_telemetry_engine_begin);
 
@@ -158,9 +175,39 @@ EXPORT_SYMBOL(drm_telemetry_engine_begin);
 void drm_telemetry_engine_end(struct drm_telemetry_engine *engine)
 {
 	if (!IS_ERR_OR_NULL(engine))
-		drm_telemetry_tracker_mark(engine->tracker, engine, false, ktime_get_ns());
+		drm_telemetry_engine_end_at(engine, ktime_get());
 }
 EXPORT_SYMBOL(drm_telemetry_engine_end);
+
+/**
+ * drm_telemetry_engine_begin_at - drm_telemetry_engine_begin() with a known time
+ * @engine: a valid engine. Unlike the other functions, this does not ignore NULL or
+ *	an error pointer.
+ * @at: when the work began, in CLOCK_MONOTONIC. This must not be in the future.
+ *
+ * This saves reading the clock if the caller has the time already, such as from a
+ * fence. A time before the previous begin or end counts as the time of that one.
+ *
+ * Context: Any context.
+ */
+void drm_telemetry_engine_begin_at(struct drm_telemetry_engine *engine, ktime_t at)
+{
+	drm_telemetry_tracker_begin(engine, ktime_to_ns(at));
+}
+EXPORT_SYMBOL(drm_telemetry_engine_begin_at);
+
+/**
+ * drm_telemetry_engine_end_at - drm_telemetry_engine_end() with a known time
+ * @engine: a valid engine
+ * @at: when the work ended, as for drm_telemetry_engine_begin_at()
+ *
+ * Context: Any context.
+ */
+void drm_telemetry_engine_end_at(struct drm_telemetry_engine *engine, ktime_t at)
+{
+	drm_telemetry_tracker_end(engine, ktime_to_ns(at));
+}
+EXPORT_SYMBOL(drm_telemetry_engine_end_at);
 
 /**
  * drm_telemetry_unseen_get - note that there may be work that the driver cannot count

@@ -11,41 +11,42 @@
 #include "drm_telemetry_tracker.h"
 #include "drm_telemetry_window.h"
 
-static u64 meter_total(const struct drm_telemetry_tracker *t, const struct drm_telemetry_meter *m,
-		       u64 at_ns)
+static u64 meter_total(const struct drm_telemetry_meter *m, u64 at_ns)
 {
-	lockdep_assert_held(&t->lock);
-
-	/* Callers read the time before they take the lock, so @at_ns can predate since_ns. */
-	if (t->asleep || at_ns < m->since_ns)
-		return m->total_ns;
-
-	return m->total_ns + (at_ns - m->since_ns) * min(m->active, m->capacity);
+	return m->base_ns + max(m->since_ns, at_ns) * min(m->active, m->limit);
 }
 
-/* Add the time up to @at_ns to the total. Call this before changing the rate of counting. */
-static void meter_settle(const struct drm_telemetry_tracker *t, struct drm_telemetry_meter *m,
-			 u64 at_ns)
+static void meter_set_limit(struct drm_telemetry_meter *m, u32 limit, u64 at_ns)
 {
-	m->total_ns = meter_total(t, m, at_ns);
+	u64 total_ns = meter_total(m, at_ns);
+
 	m->since_ns = max(m->since_ns, at_ns);
+	m->limit = limit;
+	m->base_ns = total_ns - m->since_ns * min(m->active, limit);
 }
 
-static void meter_mark(const struct drm_telemetry_tracker *t, struct drm_telemetry_meter *m,
-		       bool begin, u64 at_ns)
+static void meter_mark(struct drm_telemetry_meter *m, bool begin, u64 at_ns)
 {
-	meter_settle(t, m, at_ns);
 	if (begin)
-		m->active++;
+		drm_telemetry_meter_begin(m, at_ns);
 	else
-		m->active--;
+		drm_telemetry_meter_end(m, at_ns);
+}
+
+/* Call this after a change of the engine's capacity, or of the device's power state. */
+static void engine_update_limit(struct drm_telemetry_engine *engine, u64 at_ns)
+{
+	lockdep_assert_held(&engine->tracker->lock);
+
+	meter_set_limit(&engine->meter, engine->tracker->asleep ? 0 : engine->capacity, at_ns);
 }
 
 void drm_telemetry_tracker_init(struct drm_telemetry_tracker *t)
 {
 	spin_lock_init(&t->lock);
-	t->unseen.capacity = 1;
-	t->device.capacity = 1;
+	t->unseen.limit = 1;
+	t->device.limit = 1;
+	t->unnamed.tracker = t;
 	INIT_LIST_HEAD(&t->engines);
 }
 
@@ -83,6 +84,7 @@ static struct drm_telemetry_engine *tracker_find_or_add(struct drm_telemetry_tra
 
 	engine = *new;
 	*new = NULL;
+	engine_update_limit(engine, 0);
 	list_add_tail(&engine->node, &t->engines);
 
 	return engine;
@@ -102,7 +104,7 @@ struct drm_telemetry_engine *drm_telemetry_tracker_engine(struct drm_telemetry_t
 
 	if (new) {
 		new->tracker = t;
-		new->meter.capacity = capacity ?: 1;
+		new->capacity = capacity ?: 1;
 		strscpy(new->name, name, sizeof(new->name));
 	}
 
@@ -113,46 +115,21 @@ struct drm_telemetry_engine *drm_telemetry_tracker_engine(struct drm_telemetry_t
 	return engine;
 }
 
-/*
- * Record that one unit of work began or ended at @at_ns. @engine is NULL for work
- * that counts only towards the device.
- */
-void drm_telemetry_tracker_mark(struct drm_telemetry_tracker *t,
-				struct drm_telemetry_engine *engine, bool begin, u64 at_ns)
-{
-	bool on_device = !engine || !engine->on_cpu;
-	unsigned long flags;
-	bool unmatched;
-
-	spin_lock_irqsave(&t->lock, flags);
-
-	unmatched = !begin && ((on_device && t->device.active == t->level) ||
-			       (engine && !engine->meter.active));
-	if (!WARN_ON_ONCE(unmatched)) {
-		if (on_device)
-			meter_mark(t, &t->device, begin, at_ns);
-		if (engine)
-			meter_mark(t, &engine->meter, begin, at_ns);
-	}
-
-	spin_unlock_irqrestore(&t->lock, flags);
-}
-
 void drm_telemetry_tracker_set_capacity(struct drm_telemetry_engine *engine, u32 capacity)
 {
 	struct drm_telemetry_tracker *t = engine->tracker;
 	unsigned long flags;
 
 	spin_lock_irqsave(&t->lock, flags);
-	meter_settle(t, &engine->meter, ktime_get_ns());
-	engine->meter.capacity = capacity ?: 1;
+	engine->capacity = capacity ?: 1;
+	engine_update_limit(engine, ktime_get_ns());
 	spin_unlock_irqrestore(&t->lock, flags);
 }
 
 static void tracker_set_level(struct drm_telemetry_tracker *t, bool busy, u64 at_ns)
 {
 	if (t->level != busy)
-		meter_mark(t, &t->device, busy, at_ns);
+		meter_mark(&t->device, busy, at_ns);
 	t->level = busy;
 }
 
@@ -177,14 +154,14 @@ void drm_telemetry_tracker_set_asleep(struct drm_telemetry_tracker *t, bool asle
 
 	spin_lock_irqsave(&t->lock, flags);
 
-	meter_settle(t, &t->unseen, at_ns);
-	meter_settle(t, &t->device, at_ns);
+	t->asleep = asleep;
+	meter_set_limit(&t->unseen, !asleep, at_ns);
+	meter_set_limit(&t->device, !asleep, at_ns);
 	list_for_each_entry(engine, &t->engines, node)
-		meter_settle(t, &engine->meter, at_ns);
+		engine_update_limit(engine, at_ns);
 
 	if (asleep)
 		tracker_set_level(t, false, at_ns);
-	t->asleep = asleep;
 
 	spin_unlock_irqrestore(&t->lock, flags);
 }
@@ -199,7 +176,7 @@ void drm_telemetry_tracker_mark_unseen(struct drm_telemetry_tracker *t, bool beg
 	if (begin)
 		t->unseen_since_ns = now_ns;
 	if (!WARN_ON_ONCE(!begin && !t->unseen.active))
-		meter_mark(t, &t->unseen, begin, now_ns);
+		meter_mark(&t->unseen, begin, now_ns);
 	spin_unlock_irqrestore(&t->lock, flags);
 }
 
@@ -229,9 +206,9 @@ u64 drm_telemetry_tracker_take_unseen(struct drm_telemetry_tracker *t,
 	spin_lock_irqsave(&t->lock, flags);
 	load->unseen = t->had_unseen;
 	t->had_unseen = t->unseen.active;
-	meter_settle(t, &t->unseen, load->now_ns);
-	unseen_ns = t->unseen.total_ns;
-	t->unseen.total_ns = 0;
+	t->unseen.since_ns = max(t->unseen.since_ns, load->now_ns);
+	unseen_ns = meter_total(&t->unseen, load->now_ns);
+	t->unseen.base_ns -= unseen_ns;
 	spin_unlock_irqrestore(&t->lock, flags);
 
 	return unseen_ns;
@@ -243,9 +220,9 @@ void drm_telemetry_tracker_read(struct drm_telemetry_tracker *t, struct drm_tele
 	unsigned long flags;
 
 	spin_lock_irqsave(&t->lock, flags);
-	load->busy_ns = meter_total(t, &t->device, load->now_ns);
+	load->busy_ns = meter_total(&t->device, load->now_ns);
 	list_for_each_entry(engine, &t->engines, node)
-		drm_telemetry_add_engine(load, engine->name, engine->meter.capacity,
-					 meter_total(t, &engine->meter, load->now_ns));
+		drm_telemetry_add_engine(load, engine->name, engine->capacity,
+					 meter_total(&engine->meter, load->now_ns));
 	spin_unlock_irqrestore(&t->lock, flags);
 }

@@ -316,6 +316,35 @@ static void an_engine_gains_up_to_its_capacity_and_the_device_the_union(struct k
 	KUNIT_EXPECT_EQ(test, next_window(test)->device.window_ns, 0);
 }
 
+static void work_counts_between_the_given_times_in_any_order(struct kunit *test)
+{
+	struct drm_telemetry_load *load = kunit_kzalloc(test, sizeof(*load), GFP_KERNEL);
+	struct drm_telemetry_engine *render = engine(test, "render", 1);
+	struct drm_telemetry_engine *copy = engine(test, "copy", 2);
+	struct fixture *f = test->priv;
+	struct drm_telemetry_engine *unnamed = drm_telemetry_unnamed_engine(&f->drm);
+
+	KUNIT_ASSERT_NOT_NULL(test, load);
+
+	drm_telemetry_engine_begin_at(copy, 100);
+	drm_telemetry_engine_begin_at(copy, 110);
+	drm_telemetry_engine_end_at(copy, 130);
+	drm_telemetry_engine_end_at(copy, 200);
+	/* This is told late. The device must not count the time from 150 to 200 twice. */
+	drm_telemetry_engine_begin_at(render, 150);
+	drm_telemetry_engine_end_at(render, 300);
+	/* Work that ends before it begins adds nothing. */
+	drm_telemetry_engine_begin_at(render, 500);
+	drm_telemetry_engine_end_at(render, 400);
+	drm_telemetry_engine_begin_at(unnamed, 993);
+
+	load->now_ns = 1000;
+	drm_telemetry_busy_load(&f->drm, load);
+	KUNIT_EXPECT_EQ(test, load->engine_busy_ns[0], 150);
+	KUNIT_EXPECT_EQ(test, load->engine_busy_ns[1], 120);
+	KUNIT_EXPECT_EQ(test, load->busy_ns, 207);
+}
+
 static void an_engine_can_be_given_more_units(struct kunit *test)
 {
 	struct drm_telemetry_engine *compute = engine(test, "compute", 1);
@@ -606,6 +635,7 @@ static struct kunit_case device_tests[] = {
 	KUNIT_CASE(load_is_not_stuck_after_a_suspend_while_busy),
 	KUNIT_CASE(a_job_that_spans_a_sleep_is_not_busy_during_it),
 	KUNIT_CASE(an_engine_gains_up_to_its_capacity_and_the_device_the_union),
+	KUNIT_CASE(work_counts_between_the_given_times_in_any_order),
 	KUNIT_CASE(an_engine_can_be_given_more_units),
 	KUNIT_CASE(an_engine_with_a_bad_name_is_refused),
 	KUNIT_CASE(an_engine_on_the_cpu_is_no_load_for_the_device),
