@@ -163,7 +163,7 @@ static int gpu_start(struct gpu *gpu)
 		return PTR_ERR(gpu->tel);
 	gpu->tel->window.still_asleep = true;
 
-	ret = jobs_start(gpu);
+	ret = engines_start(gpu);
 	if (ret) {
 		drm_telemetry_put(gpu->tel);
 		return ret;

@@ -29,6 +29,8 @@
 #define MAX_JOB_LISTS		(DRM_TELEMETRY_MAX_ENTRIES + 1)
 
 struct clock;
+struct dma_fence;
+struct drm_gpu_scheduler;
 struct pmu_engines;
 struct ttm_device;
 
@@ -65,7 +67,7 @@ struct gpu {
 	/* The records of ended jobs, kept to save an allocation for each new job */
 	struct hlist_head spare_jobs;
 	unsigned int num_spare_jobs;
-	/* The job list of each scheduler that has a shared name; see learn_engine() */
+	/* The job list of each scheduler that has a shared name; see engines_learn() */
 	struct {
 		const void *sched;
 		struct job_list *list;
@@ -89,6 +91,11 @@ struct gpu {
 	atomic64_t gem_bytes;
 	atomic64_t gem_until_ns;
 };
+
+static inline struct job_list *device_list(struct gpu *gpu)
+{
+	return &gpu->lists[MAX_JOB_LISTS - 1];
+}
 
 /* All GPUs that the module tracks. Tracepoint probes walk this list under RCU. */
 extern struct list_head gpus;
@@ -126,10 +133,15 @@ bool hook_module(struct hook *hook, struct module *module);
 struct tracepoint *hook_find_in_module(const struct hook *hook, struct module *module);
 void hook_remove(struct hook *hook);
 
+/* engines.c */
+int engines_start(struct gpu *gpu);
+struct job_list *engines_find_list(struct gpu *gpu, const struct drm_gpu_scheduler *sched,
+				   const struct dma_fence *fence, const void **unnamed_sched);
+void engines_learn(struct gpu *gpu, const void *sched, struct dma_fence *hardware);
+
 /* jobs.c */
 int jobs_init(void (*first_job)(void));
 void jobs_exit(void);
-int jobs_start(struct gpu *gpu);
 void jobs_stop(struct gpu *gpu);
 void jobs_read(struct gpu *gpu, struct drm_telemetry_load *load);
 

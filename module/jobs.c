@@ -22,14 +22,12 @@
 
 #define MAX_SPARE_JOBS	64
 
-static_assert(MAX_RULES < MAX_JOB_LISTS);
-
 struct job {
 	struct dma_fence_cb cb;
 	struct gpu *gpu;
 	struct dma_fence *fence;		/* holds a reference */
 	struct job_list *list;
-	const void *unnamed_sched;		/* its scheduler, if learn_engine() is needed */
+	const void *unnamed_sched;		/* its scheduler, if engines_learn() is needed */
 
 	/* Protected by gpu->lock */
 	struct hlist_node node;			/* in list->jobs, or in gpu->spare_jobs */
@@ -38,78 +36,6 @@ struct job {
 };
 
 static void (*on_first_job)(void);
-
-static struct job_list *device_list(struct gpu *gpu)
-{
-	return &gpu->lists[MAX_JOB_LISTS - 1];
-}
-
-static int find_rule(const struct driver_row *row, const char *name)
-{
-	int i;
-
-	for (i = 0; name && i < MAX_RULES && row->rules[i].prefix; i++)
-		if (strstarts(name, row->rules[i].prefix))
-			return i;
-
-	return -ENOENT;
-}
-
-/*
- * Record which engine @sched feeds, for drivers that give several schedulers
- * the same name. Only the timeline name of the hardware fence tells those
- * apart, and that fence does not exist yet when a job starts. So this runs when
- * a scheduler's first job ends, and only later jobs count for the engine.
- */
-static void learn_engine(struct gpu *gpu, const void *sched, struct dma_fence *hardware)
-{
-	int rule = find_rule(gpu->row, fence_timeline(hardware));
-	unsigned int i;
-
-	lockdep_assert_held(&gpu->lock);
-
-	for (i = 0; rule >= 0 && i < MAX_SHARED_SCHEDS; i++) {
-		if (!gpu->shared[i].sched || gpu->shared[i].sched == sched) {
-			gpu->shared[i].sched = sched;
-			gpu->shared[i].list = &gpu->lists[rule];
-			return;
-		}
-	}
-}
-
-static struct job_list *learnt_list(struct gpu *gpu, const void *sched)
-{
-	unsigned int i;
-
-	guard(spinlock_irqsave)(&gpu->lock);
-	for (i = 0; i < MAX_SHARED_SCHEDS; i++)
-		if (gpu->shared[i].sched == sched)
-			return gpu->shared[i].list;
-
-	return NULL;
-}
-
-/* For a driver without rules: find or create the engine @name, and return its list or NULL. */
-static struct job_list *named_list(struct gpu *gpu, const char *name)
-{
-	struct drm_telemetry_engine *engine;
-	struct job_list *list;
-
-	engine = drm_telemetry_tracker_engine(&gpu->tel->tracker, name, 1,
-					      GFP_NOWAIT | __GFP_NOWARN);
-	if (IS_ERR(engine))
-		return NULL;
-
-	guard(spinlock_irqsave)(&gpu->lock);
-	for (list = gpu->lists; list != device_list(gpu); list++) {
-		if (!list->engine)
-			list->engine = engine;
-		if (list->engine == engine)
-			return list;
-	}
-
-	return NULL;
-}
 
 static struct job *job_alloc(struct gpu *gpu)
 {
@@ -163,7 +89,7 @@ static void job_signalled(struct dma_fence *fence, struct dma_fence_cb *cb)
 			if (!hardware)
 				unseen_fenceless_job(gpu);
 			else if (job->unnamed_sched)
-				learn_engine(gpu, job->unnamed_sched, hardware);
+				engines_learn(gpu, job->unnamed_sched, hardware);
 		}
 
 		/*
@@ -269,55 +195,12 @@ static bool runs_jobs_of(const struct gpu *gpu, const struct device *dev)
 	return gpu->drm->dev == dev;
 }
 
-/*
- * Find the list for the jobs of @sched by its name. Returns NULL if it has no engine, and
- * then sets *@unnamed_sched if learn_engine() may find one.
- */
-static struct job_list *find_list(struct gpu *gpu, const struct drm_gpu_scheduler *sched,
-				  const void **unnamed_sched)
-{
-	const struct driver_row *row = gpu->row;
-	int rule = find_rule(row, sched->name);
-	const char *name = sched->name ?: "";
-	struct job_list *list = NULL;
-
-	if (rule >= 0) {
-		list = &gpu->lists[rule];
-	} else if (row->shared_sched_name && !strcmp(name, row->shared_sched_name)) {
-		list = learnt_list(gpu, sched);
-		*unnamed_sched = list ? NULL : sched;
-	} else if (row->main_sched_name && strcmp(name, row->main_sched_name)) {
-		list = named_list(gpu, name);
-	}
-
-	return list;
-}
-
-/*
- * Comparing names would be a large part of a job's cost, so the result is cached. The key is
- * the context of the job's fence, because a scheduler's address can be reused and a context
- * cannot. Each entity has two contexts of its own, and all its schedulers feed one engine.
- */
 static void sched_job_begin(struct gpu *gpu, const struct drm_gpu_scheduler *sched,
 			    struct dma_fence *fence)
 {
-	atomic64_t *slot = &gpu->list_cache[fence->context / 2 % ARRAY_SIZE(gpu->list_cache)];
-	u64 key = fence->context << BITS_PER_BYTE;
-	u64 index = atomic64_read(slot) ^ key;
 	const void *unnamed_sched = NULL;
-	struct job_list *list;
+	struct job_list *list = engines_find_list(gpu, sched, fence, &unnamed_sched);
 
-	if (index < MAX_JOB_LISTS) {
-		list = &gpu->lists[index];
-	} else {
-		list = find_list(gpu, sched, &unnamed_sched);
-		if (list)
-			atomic64_set(slot, key | (list - gpu->lists));
-		else
-			list = device_list(gpu);
-	}
-
-	/* A rule without an engine says that the jobs are not GPU work. */
 	if (list->engine)
 		job_begin(gpu, fence, list, unnamed_sched);
 }
@@ -412,34 +295,6 @@ void jobs_read(struct gpu *gpu, struct drm_telemetry_load *load)
 	jobs_drop(gpu, false);
 	if (READ_ONCE(gpu->saw_job) || silence_is_idle(gpu))
 		drm_telemetry_tracker_read(&gpu->tel->tracker, load);
-}
-
-/*
- * Create the engines that the driver's rules name. Each gets a capacity of 1,
- * even if several rings feed it, because the module cannot find out how many
- * there are.
- */
-int jobs_start(struct gpu *gpu)
-{
-	const struct sched_rule *rules = gpu->row->rules;
-	struct drm_telemetry_engine *engine;
-	unsigned int i;
-
-	device_list(gpu)->engine = &gpu->tel->tracker.unnamed;
-
-	for (i = 0; i < MAX_RULES; i++) {
-		if (!rules[i].engine)
-			continue;
-
-		engine = drm_telemetry_tracker_engine(&gpu->tel->tracker, rules[i].engine, 1,
-						      GFP_KERNEL);
-		if (IS_ERR(engine))
-			return PTR_ERR(engine);
-		engine->on_cpu = rules[i].on_cpu;
-		gpu->lists[i].engine = engine;
-	}
-
-	return 0;
 }
 
 void jobs_stop(struct gpu *gpu)
