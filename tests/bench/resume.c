@@ -120,11 +120,15 @@ static void start_side(struct side_state *state, enum side side, const char *car
 	wait_stopped(state);
 }
 
-/* Runtime PM resumes the device, or suspends it, before the write returns. */
-static void set_awake(int autosuspend_delay, bool awake)
+/* Resume or suspend the device, which is done before the write returns. Return the time taken. */
+static uint64_t set_awake(int autosuspend_delay, bool awake)
 {
+	uint64_t start_ns = clock_ns(CLOCK_MONOTONIC);
+
 	if (pwrite(autosuspend_delay, awake ? "-1" : "00", 2, 0) != 2)
 		err(1, "autosuspend_delay_ms");
+
+	return clock_ns(CLOCK_MONOTONIC) - start_ns;
 }
 
 static void expect_status(int runtime_status, const char *wanted)
@@ -138,24 +142,36 @@ static void expect_status(int runtime_status, const char *wanted)
 		errx(1, "the device should be %s, but is %s", wanted, text);
 }
 
+/*
+ * Add the delays of the frames that fell due while a call took @took_ns. Each would have waited
+ * for the rest of the call. Without them, a stall of any length would be one sample at most,
+ * and a percentile would not show it.
+ */
+static void add_missed_frames(struct side_state *state, uint64_t took_ns, size_t limit)
+{
+	for (; took_ns > FRAME_NS && state->count < limit; took_ns -= FRAME_NS)
+		state->delays_ns[state->count++] = took_ns - FRAME_NS;
+}
+
 /* The device is awake for the first half of each frame. */
 static void run_slice(struct side_state *state, int autosuspend_delay, int runtime_status)
 {
-	uint64_t start_ns, end_ns = clock_ns(CLOCK_MONOTONIC) + SLICE_FRAMES * FRAME_NS;
+	uint64_t took_ns, end_ns = clock_ns(CLOCK_MONOTONIC) + SLICE_FRAMES * FRAME_NS;
+	size_t limit = state->count + SLICE_FRAMES;
 
 	signal_side(state, SIGCONT);
 	do {
-		set_awake(autosuspend_delay, false);
-		expect_status(runtime_status, "suspended");
-		sleep_until(clock_ns(CLOCK_MONOTONIC) + FRAME_NS / 2);
-
-		start_ns = clock_ns(CLOCK_MONOTONIC);
-		set_awake(autosuspend_delay, true);
-		state->delays_ns[state->count++] = clock_ns(CLOCK_MONOTONIC) - start_ns;
-
+		took_ns = set_awake(autosuspend_delay, true);
+		state->delays_ns[state->count++] = took_ns;
+		add_missed_frames(state, took_ns, limit);
 		expect_status(runtime_status, "active");
 		sleep_until(clock_ns(CLOCK_MONOTONIC) + FRAME_NS / 2);
-	} while (clock_ns(CLOCK_MONOTONIC) < end_ns);
+
+		/* A resume has to wait for a suspend that is in progress. */
+		add_missed_frames(state, set_awake(autosuspend_delay, false), limit);
+		expect_status(runtime_status, "suspended");
+		sleep_until(clock_ns(CLOCK_MONOTONIC) + FRAME_NS / 2);
+	} while (state->count < limit && clock_ns(CLOCK_MONOTONIC) < end_ns);
 
 	/* Until they have stopped, one of them may hold a lock. */
 	signal_side(state, SIGSTOP);
