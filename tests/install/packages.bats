@@ -35,7 +35,9 @@ setup() {
 @test "make deb installs every build dependency" {
 	needed=$(sed -n '/^Build-Depends:/,/^[A-Z]/s/^ \([a-z0-9-]*\).*/\1/p' "$top/debian/control")
 	[[ $needed == *python3-docutils* ]]
-	for package in ${needed/-compat/}; do
+	# debhelper provides debhelper-compat, and dh-dkms provides dh-sequence-dkms.
+	needed=${needed/-compat/}
+	for package in ${needed/-sequence/}; do
 		grep -E "^([a-z]+,)*deb[, ].*\<$package( |$)" "$top/scripts/packages"
 	done
 }
