@@ -4,7 +4,7 @@ export KERNEL KERNEL_SRC SKIP SANITIZE SERIES_DIR DEVICE LOAD
 
 .PHONY: help demo demo-patched demo-top demo-tuning test stress bench fuzz lint series check-series
 .PHONY: check-arm check-hardware generate promises programs nvtop deb static clean
-.PHONY: install uninstall
+.PHONY: install uninstall check-packages
 
 # 'make help' prints the text that follows ## on each target's line.
 help: ## this list
@@ -57,6 +57,9 @@ series: ## write the kernel patches for git am to SERIES_DIR
 
 check-series: ## check each patch, and build the series on each of Debian's releases
 	@scripts/check-series
+
+check-packages: ## as root: install, upgrade and purge the Debian packages in a VM with systemd
+	@tests/packages/run
 
 check-arm: ## boot Debian's arm64 and armhf kernels with the module, and read a known load
 	@scripts/install-packages boot arm
