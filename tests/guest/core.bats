@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2154
 # What the core guarantees to drivers: the released API keeps working, and a slow reader or
 # callback does not block others.
 
