@@ -5,4 +5,4 @@ all: $(O)/bin/drmtelem-bench
 
 $(O)/bin/drmtelem-bench: $(patsubst ../../%.c,$(OBJ)/%.o,$(wildcard ../../tests/bench/*.c)) \
 			 $(O)/lib/libdrmtelem.a
-	$(call link)
+	$(call link,$(GENL_LIBS))

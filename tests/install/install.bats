@@ -36,7 +36,7 @@ patched='$a CONFIG_DRM_TELEMETRY=y'
 	machine /sbin/ldconfig -p | grep 'libdrmtelem.so.0 .* /usr/local/lib/'
 	machine /sbin/dkms status | grep -x "drmtelem/.*, $release, x86_64: installed"
 	grep '^signer: *DKMS' root/sys/module/drm_telemetry/modinfo
-	grep -E 'install --no-remove .*\<dkms\>.* libnl-genl-3-dev' root/run/apt-get.log
+	grep -E 'install --no-remove .*\<dkms\>.* libnl-3-dev' root/run/apt-get.log
 	loads_alerts
 
 	run -0 --separate-stderr "$top/tests/vm/run" --stock --kernel 6.12 --one-thread \
@@ -191,7 +191,7 @@ upgrades() {
 	hide sbin/dkms
 	refuses 'first install what Debian calls dkms'
 	hide bin/pkg-config
-	refuses 'first install what Debian calls dkms pkgconf libnl-genl-3-dev libjson-c-dev'
+	refuses 'first install what Debian calls dkms pkgconf libnl-3-dev libjson-c-dev'
 }
 
 @test "under Secure Boot the first line says how to enrol the key, until the kernel trusts it" {

@@ -7,7 +7,7 @@ load guest
 @test "the manual's line installs the packages, and any user can then read the GPU" {
 	[[ $(</proc/1/comm) == systemd && $(uname -r) == "$FIRST" ]]
 	run ! dpkg --status dkms
-	run ! dpkg --status libnl-genl-3-dev
+	run ! dpkg --status libnl-3-dev
 
 	eval "$(example_line install.rst 'apt install ./build')"
 	built_for "$FIRST"

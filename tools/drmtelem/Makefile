@@ -26,8 +26,8 @@ LIBDIR ?= $(PREFIX)/lib
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
-NL_CFLAGS := $(shell $(PKG_CONFIG) --cflags libnl-genl-3.0)
-NL_LIBS := $(shell $(PKG_CONFIG) --libs libnl-genl-3.0)
+NL_CFLAGS := $(shell $(PKG_CONFIG) --cflags libnl-3.0)
+NL_LIBS := $(shell $(PKG_CONFIG) --libs libnl-3.0)
 JSON_CFLAGS := $(shell $(PKG_CONFIG) --cflags json-c)
 JSON_LIBS := $(shell $(PKG_CONFIG) --libs json-c)
 

@@ -73,7 +73,7 @@ uninstall:
 static: $(O)/static/drmtelem
 	@echo $<
 
-$(O)/static/drmtelem: NL_LIBS = $(shell $(PKG_CONFIG) --static --libs libnl-genl-3.0)
+$(O)/static/drmtelem: NL_LIBS = $(shell $(PKG_CONFIG) --static --libs libnl-3.0)
 $(O)/static/drmtelem: JSON_LIBS = $(shell $(PKG_CONFIG) --static --libs json-c)
 $(O)/static/drmtelem: $(BUILT_IN) $(COMMON)
 	$(call link,-static -s)

@@ -43,7 +43,7 @@ static int send_request(struct drmtelem *ctx, uint16_t family_id, uint8_t cmd, i
 	if (err)
 		return err;
 	msg = nlmsg_alloc_size(REQUEST_SIZE);
-	/* genlmsg_put() does the same, but a program that calls it must load libnl-genl too. */
+	/* Write the generic netlink header here, so that the library needs no libnl-genl. */
 	if (!msg || !nlmsg_put(msg, NL_AUTO_PORT, ++ctx->request_seq, family_id, 0, flags) ||
 	    nlmsg_append(msg, &header, sizeof(header), NLMSG_ALIGNTO) ||
 	    (value && nla_put(msg, attr, size, value)))
