@@ -324,8 +324,9 @@ void drm_telemetry_remove(struct drm_telemetry *tel)
 	xa_store(&drm_telemetry_devices, tel->id, NULL, GFP_KERNEL);
 
 	/*
-	 * Wait for running get_regions and get_resets calls. Do not hold @lock
-	 * meanwhile, because that would block the governor.
+	 * Wait for running get_regions and get_resets calls, and for the messages that
+	 * use their results. Do not hold @lock meanwhile, because that would block the
+	 * governor.
 	 */
 	scoped_guard(mutex, &tel->lock)
 		WRITE_ONCE(tel->registered, false);

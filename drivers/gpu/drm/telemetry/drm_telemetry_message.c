@@ -340,7 +340,10 @@ static void sample_send(struct drm_telemetry *tel, const struct drm_telemetry_sa
 				  DRM_TELEMETRY_NLGRP_SAMPLE, audience);
 }
 
-/* Call this only for a window that ended while there was a listener. */
+/*
+ * Call this only for a window that ended while there was a listener. It does not check
+ * again for listeners, nor that the family is registered.
+ */
 void drm_telemetry_notify_sample(struct drm_telemetry *tel,
 				 const struct drm_telemetry_sample *sample)
 {

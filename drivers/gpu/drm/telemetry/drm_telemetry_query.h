@@ -72,7 +72,11 @@ struct drm_telemetry {
 	wait_queue_head_t gauge_wait;
 	/* Keeps the device's notifications in order. */
 	struct mutex send_lock;
-	/* Held for reading around get_regions and get_resets, and for writing to wait for them. */
+	/*
+	 * Held for reading from a call to get_regions or get_resets until the sample has
+	 * been built, and a notification sent, as the regions' names belong to the driver.
+	 * Held for writing to wait for that.
+	 */
 	struct rw_semaphore callback_lock;
 
 	/*
