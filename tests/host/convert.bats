@@ -111,3 +111,13 @@ cpu() {
 	drmtelem watch -i run.jsonl --json >out.jsonl
 	diff <(jq -c "$keys" run.jsonl) <(jq -c "$keys" out.jsonl)
 }
+
+@test "each of hundreds of devices has its own values in its lines of JSON" {
+	local keys='{device, bus_id, seq, freq_hz}'
+
+	jq -nc 'range(1; 3) as $seq | range(200) | {type: "sample", device: "card\(.)",
+		bus_id: "gpu\(.)", driver: "mock", $seq, timestamp_ns: ($seq * 5e7), window_ns: 5e7,
+		freq_hz: (. * $seq + 1)}' >run.jsonl
+	drmtelem watch -i run.jsonl --json >out.jsonl
+	diff <(jq -c "$keys" run.jsonl) <(jq -c "$keys" out.jsonl)
+}

@@ -4,6 +4,9 @@
 #include "base/text.h"
 #include "format/jsonline.h"
 
+/* A recording can have many more devices. They share the last template, to limit the memory. */
+#define TEMPLATES_LIMIT 128
+
 struct line {
 	struct template *template;
 	struct buf *buf;		/* the template's text */
@@ -116,6 +119,8 @@ static struct template *template_of(struct jsonlines *last, const struct device 
 	for (size_t i = 0; i < last->count; i++)
 		if (last->at[i].device == dev)
 			return &last->at[i];
+	if (last->count == TEMPLATES_LIMIT)
+		return &last->at[last->count - 1];
 	last->at = xreallocarray(last->at, last->count + 1, sizeof(*last->at));
 	last->at[last->count] = (struct template){};
 	return &last->at[last->count++];

@@ -13,18 +13,22 @@ struct template {
 	const struct device *device;
 	struct buf text;
 
-	bool reusable, has_body;
+	bool reusable;				/* false for a comparison of two rows */
+	bool has_body;
 	struct dt_parts parts[HOLDERS];		/* those of the row that it was made from */
 	struct slot *slots;
 	size_t count, room;
 	struct buf value;			/* for the text of a new value */
 };
 
-/* Empty it, to make a line of @row. The caller adds all but the values to @template->text. */
+/*
+ * Start a new line for @row. The caller then appends the keys and punctuation to
+ * @template->text, and calls template_add_value() for each value.
+ */
 void template_start(struct template *template, const struct row *row);
 void template_add_value(struct template *template, const struct row *row, const struct path *path);
 
-/* Make the line that of @row. Returns false, and changes nothing, if @row needs other keys. */
+/* Put @row's values into the line. Returns false, and changes nothing, if @row has other keys. */
 bool template_update(struct template *template, const struct row *row);
 
 void template_free(struct template *template);
