@@ -6,32 +6,17 @@
 # bats file_tags=plain
 
 load helpers
+load virtio-gpu
 load ../host/tmux
 
 MiB=$((1 << 20))
-FBDEV=/sys/module/drm_kms_helper/parameters/fbdev_emulation
 build=$BATS_TEST_DIRNAME/../../build
 nvtop=$build/nvtop/nvtop
 
 teardown() {
 	end_tmux
 	sim_teardown
-	[[ -d /sys/module/virtio_gpu ]] || return 0
-	wait_until virtio_gpu_is_empty
-	wait_until rmmod virtio_gpu
-	[[ ! -e $FBDEV ]] || echo 1 >"$FBDEV"
-}
-
-# The driver warns if it is unloaded before the host has released every buffer. That of a
-# console would be released only during the unloading, so have none.
-add_virtio_gpu() {
-	modprobe drm_kms_helper
-	[[ ! -e $FBDEV ]] || echo 0 >"$FBDEV"
-	modprobe virtio_gpu
-}
-
-virtio_gpu_is_empty() {
-	[[ $(drmtelem get -d virtio_gpu --no-header --csv --fields regions.memory.used_bytes) == 0 ]]
+	remove_virtio_gpu
 }
 
 # Write nvtop's snapshot to the file 'gpus', as a JSON line for each GPU.

@@ -3,23 +3,16 @@
 # The real virtio-gpu driver, on QEMU's device.
 
 load helpers
+load virtio-gpu
 
 setup() {
 	sim_setup
-	modprobe virtio_gpu
+	add_virtio_gpu
 }
 
 teardown() {
 	sim_teardown
-	wait_until rmmod virtio_gpu
-}
-
-used() {
-	drmtelem get -d virtio_gpu --no-header --csv --fields regions.memory.used_bytes
-}
-
-uses() {
-	[[ $(used) == "$1" ]]
+	remove_virtio_gpu
 }
 
 # bats test_tags=module
@@ -33,14 +26,14 @@ uses() {
 
 	spawn drm-client open "/dev/dri/$card" dumb $((3 << 20)) dumb 4096 pause >first
 	wait_until contains ready first
-	uses $((base + (3 << 20) + 4096))
+	virtio_gpu_uses $((base + (3 << 20) + 4096))
 
 	# The driver frees a buffer only after the host has released it.
 	spawn drm-client open "/dev/dri/$card" dumb 8192 dumb $((5 << 20)) free pause >second
 	wait_until contains ready second
-	wait_until uses $((base + (3 << 20) + 4096 + 8192))
+	wait_until virtio_gpu_uses $((base + (3 << 20) + 4096 + 8192))
 
 	# shellcheck disable=SC2154
 	kill "${spawned[@]}"
-	wait_until uses "$base"
+	wait_until virtio_gpu_uses "$base"
 }
