@@ -1,7 +1,8 @@
 #!/usr/bin/env bats
 # SPDX-License-Identifier: GPL-2.0-only
-# drmtelem_client_read() on made-up fdinfo. The reads follow each other at once, so five seconds
-# of work between two of them is a load of 100%. fdinfo.bats tests the parser and the counters.
+# The library's calls for monitors, on the mock kernel and on made-up fdinfo. The reads follow
+# each other at once, so five seconds of work between two of them is a load of 100%. fdinfo.bats
+# tests the parser and the counters.
 
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
@@ -40,14 +41,29 @@ gives() {
 	gives 'nan memory 2048,nan memory 2048,nan - -1,nan memory 2048' a a empty end a
 }
 
-@test "the main region is the first on the GPU's board, or else the first" {
+@test "the main region is the first on the GPU's board, or else gtt, or else the first" {
 	printf 'drm-total-%s: %d\n' system0 1 stolen-local0 2 local0 3 local1 4 >i915
 	printf 'drm-total-%s: %d\n' gtt 1 vram 2 >amdgpu
 	printf 'drm-total-%s: %d\n' system0 1 stolen-system0 2 >integrated
-	gives 'nan local0 3,nan vram 2,nan system0 1' i915 amdgpu integrated
+	printf 'drm-total-%s: %d\n' system 0 gtt 2 stolen 0 >xe
+	gives 'nan local0 3,nan vram 2,nan system0 1,nan gtt 2' i915 amdgpu integrated xe
 }
 
 @test "a descriptor that cannot be read is an error, and the round goes on" {
 	client a 1 100
 	gives 'nan - -1,EBADF,EISDIR,0 - -1' a end missing . a
+}
+
+@test "xe's fdinfo is not read before a span, nor after one that had work but ended asleep" {
+	client a 1 100
+	gives 'EAGAIN,1 1000 -1,nan - -1,2 1000 -1,EAGAIN' as=xe a span a end as=dozing span a
+}
+
+@test "a result of drmtelem_measure_all() is returned once, and not after a later span" {
+	gives '2 1000 -1,4 1000 -1' as=full as=advancing all measure measure
+	gives '2 1000 -1,5 3000 -1,6 1000 -1' as=full as=advancing span all span measure
+}
+
+@test "a span that is repeated for want of a new window has the present count of resets" {
+	gives '1 1000 0,1 1000 5' span as=short-and-reset span
 }

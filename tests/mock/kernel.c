@@ -86,6 +86,8 @@ static struct nl_msg *device(uint8_t cmd, uint32_t request, uint32_t id)
 	nla_put_u32(msg, DRM_TELEMETRY_A_DEV_ID, id);
 	nla_put_u32(msg, DRM_TELEMETRY_A_DEV_PRIMARY_MINOR, id);
 	nla_put_u32(msg, DRM_TELEMETRY_A_DEV_PERIOD_NS, 1000);
+	if (is("xe"))
+		nla_put_string(msg, DRM_TELEMETRY_A_DEV_DRIVER, "xe");
 	if (is("full")) {
 		nla_put_string(msg, DRM_TELEMETRY_A_DEV_DRIVER, "mock");
 		nla_put_string(msg, DRM_TELEMETRY_A_DEV_BUS_ID, id % 2 ? "gpu.odd" : "gpu.even");
@@ -124,7 +126,10 @@ static struct nl_msg *sample(uint8_t cmd, uint32_t request, uint32_t id, uint32_
 	nla_put_u32(msg, DRM_TELEMETRY_A_SAMPLE_SEQ, number);
 	nla_put_u64(msg, DRM_TELEMETRY_A_SAMPLE_TIMESTAMP_NS,
 		    (1ULL << 32) + 1000ULL * number + slept_ns);
-	nla_put_u32(msg, DRM_TELEMETRY_A_SAMPLE_WINDOW_NS, 1000 + slept_ns);
+	nla_put_u32(msg, DRM_TELEMETRY_A_SAMPLE_WINDOW_NS,
+		    is("short-and-reset") ? 100 : 1000 + slept_ns);
+	if (is("short-and-reset"))
+		nla_put_u32(msg, DRM_TELEMETRY_A_SAMPLE_RESETS, 5);
 	if (asleep)
 		nla_put_flag(msg, DRM_TELEMETRY_A_SAMPLE_SUSPENDED);
 	for (int i = 1; i <= (is("future") ? 100 : 1); i++) {
@@ -196,6 +201,11 @@ ssize_t sendmsg(int fd, const struct msghdr *message, int flags)
 	if (is("asleep")) {
 		asleep = true;
 		slept_ns += 1000;
+	}
+	/* Each request finds a new window, at whose end the device may have gone to sleep. */
+	if (is("advancing") || is("dozing")) {
+		asleep = is("dozing");
+		seq++;
 	}
 	/* Another process sends a forged reply before the kernel's. */
 	if (is("not-the-kernel"))

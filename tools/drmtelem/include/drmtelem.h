@@ -193,13 +193,15 @@ int drmtelem_query(struct drmtelem_device *dev, const struct drmtelem_sample **s
 int drmtelem_measure(struct drmtelem_device *dev, const struct drmtelem_sample **sample);
 
 /**
- * drmtelem_measure_all() - Measure all devices over the same time
+ * drmtelem_measure_all() - Measure all devices in one wait
  * @ctx: the context
  *
  * This blocks for as long as the slowest drmtelem_measure() would, and keeps the
- * results. Each device's next drmtelem_measure(), or its first drmtelem_query_span()
- * or drmtelem_query_load(), then returns that result at once, however old it is by
- * then. Devices that are gone are skipped.
+ * results. Devices that are gone are skipped.
+ *
+ * A device's next drmtelem_measure() returns its result at once, and so does its first
+ * drmtelem_query_span() or drmtelem_query_load(). A later call to those two discards
+ * the result. Nothing else makes it expire, so fetch it right away.
  *
  * Return: 0 or a negative errno; -EINTR if a signal ended the wait.
  */
@@ -208,13 +210,18 @@ int drmtelem_measure_all(struct drmtelem *ctx);
 /**
  * drmtelem_query_span() - Get all of a device's figures since the caller last asked
  * @dev: the device
- * @sample: set to the answer, which lasts as long as one from drmtelem_query()
+ * @sample: set to the answer, which lasts as long as one from drmtelem_query(), but no
+ *	    longer than @dev, which drmtelem_scan() may free
  *
  * This is drmtelem_query_load() with a whole sample for an answer, and a call to
  * either counts as the last call for both. The sample's window starts where that of
  * the last call ended, so its engines have their busy times since then too. If the
  * device has worked and is now asleep, the frequency is the one that the work ran
  * at. The memory use is that of the present. Only the first call can block.
+ *
+ * If no window has ended since the last call, the answer has the same timestamp as the
+ * last one, and its window covers time that was already reported. A caller that adds up
+ * busy times must skip such an answer.
  *
  * Return: 0 or a negative errno.
  */
@@ -383,8 +390,9 @@ uint64_t drmtelem_region_get(const struct drmtelem_sample *sample, size_t index,
  * drmtelem_main_region() - Choose the region to show as "the GPU's memory"
  * @sample: the sample
  *
- * That is the first region on the GPU's own board, whose name starts with "vram",
- * "local" or "dram", unless its size is 0. Without one, it is the first region.
+ * That is the first region on the GPU's own board: one whose name starts with "vram",
+ * "local" or "dram". Without one, it is "gtt", which is the system RAM that the GPU
+ * has mapped, or else the first region. A later release may know more names.
  *
  * Return: the region's index; 0 if the sample has no regions.
  */
@@ -396,19 +404,21 @@ size_t drmtelem_main_region(const struct drmtelem_sample *sample);
  * @fd: an open /proc/PID/fdinfo/N, where descriptor N is a node of @dev; its offset
  *	is neither used nor changed
  * @sample: set to the answer, which lasts until the device's next call to this
- *	    function or to drmtelem_client_end_round()
+ *	    function or to drmtelem_client_end_round(), but no longer than @dev
  *
  * At each refresh, call this for each such descriptor, and then call
  * drmtelem_client_end_round(). The library recognizes a file by its drm-client-id.
  *
- * The sample has only a timestamp, a window, engines, and regions without sizes. The
- * window starts at the file's reading in the previous round. The load is the busiest
- * engine's, leaving out any whose counter has been reset. It is NaN in the file's first
- * round, and if no engine is left. A region's use is what is resident, or else the total.
+ * The sample has only a timestamp, on the caller's CLOCK_MONOTONIC, a window, engines,
+ * and regions without sizes. The window starts at the file's reading in the previous
+ * round. The load is the busiest engine's, leaving out any whose counter has been reset.
+ * It is NaN if no engine is left, or if the previous round did not read the file, or if
+ * the file has no drm-client-id. A region's use is what is resident, or else the total.
  *
  * The call blocks if the driver does, as some do during a GPU reset. Reading xe's
- * fdinfo wakes the GPU, so it is not read while the load from drmtelem_query_span()
- * is 0, nor before the first such load.
+ * fdinfo wakes the GPU. So for xe, the file is read only if the device's last
+ * drmtelem_query_span() or drmtelem_query_load() found it awake, with a load other than
+ * 0. Call one of those at the start of each round.
  *
  * Return: 0; -EALREADY if this round has read the same file, which processes may
  * share; -EAGAIN if the read would wake the device; or another negative errno.

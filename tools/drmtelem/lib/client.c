@@ -55,13 +55,20 @@ static int read_client(struct dt_client *client, int fd)
 	return 0;
 }
 
+/* A device may have worked in its last span and be asleep now. Before any span, the load is 0. */
+static bool would_wake(const struct drmtelem_device *dev)
+{
+	return dt_fdinfo_wakes(dev->driver) &&
+	       (dev->previous.suspended || dev->previous.load_percent == 0);
+}
+
 int drmtelem_client_read(struct drmtelem_device *dev, int fd, const struct drmtelem_sample **sample)
 {
 	struct dt_clients *clients = &dev->clients;
 	struct dt_client *client, **found;
 	int err;
 
-	if (dt_fdinfo_wakes(dev->driver) && dev->previous.load_percent == 0)
+	if (would_wake(dev))
 		return dt_fail(dev->ctx, -EAGAIN, "reading fdinfo would keep an idle device awake");
 	client = clients->spare ?: calloc(1, sizeof(*client));
 	clients->spare = client;

@@ -88,6 +88,9 @@ int drmtelem_query_span(struct drmtelem_device *dev, const struct drmtelem_sampl
 	struct drmtelem_sample *now = &dev->ctx->requests.msg.sample, *then = &dev->previous;
 	int err = then->timestamp_ns ? drmtelem_query(dev, sample) : drmtelem_measure(dev, sample);
 
+	/* Whatever drmtelem_measure_all() has kept is now out of date. */
+	if (dev->meter.fed)
+		dt_meter_release(&dev->meter);
 	/* This call never fails for a signal. Give no load, but have a start for the next. */
 	if (err == -EINTR) {
 		err = drmtelem_query(dev, sample);
@@ -101,9 +104,12 @@ int drmtelem_query_span(struct drmtelem_device *dev, const struct drmtelem_sampl
 		dt_sample_swap(then, now);
 		*sample = then;
 	} else if (dt_sample_is_short(now, period_of(dev)) || dt_sample_is_sleep(now)) {
-		/* The last window is only part of a frame. Repeat all but the memory. */
+		/* The last window is only part of a frame. Repeat the last span instead. */
 		struct dt_parts old_regions = then->regions;
 
+		/* These belong to no window: the kernel reads them for each answer. */
+		then->resets = now->resets;
+		then->freq_limit_hz = now->freq_limit_hz;
 		then->regions = now->regions;
 		now->regions = old_regions;
 		*sample = then;

@@ -120,8 +120,11 @@ static bool is_on_board(const char *region)
 
 size_t drmtelem_main_region(const struct drmtelem_sample *sample)
 {
+	const struct dt_part *gtt = dt_parts_find(&sample->regions, "gtt");
+
 	for (size_t i = 0; i < sample->regions.count; i++)
-		if (is_on_board(sample->regions.at[i].name) && sample->regions.at[i].total_bytes)
+		if (is_on_board(sample->regions.at[i].name))
 			return i;
-	return 0;
+	/* xe's fdinfo lists "system" first, but that has only buffers that the GPU cannot reach. */
+	return gtt ? (size_t)(gtt - sample->regions.at) : 0;
 }
