@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# shellcheck disable=SC2016,SC2154
+# shellcheck disable=SC2016
 # What the core guarantees to drivers: the released API keeps working, and a slow reader or
 # callback does not block others.
 
@@ -121,7 +121,7 @@ stop_a_reader() {
 		settings+=("engines/$name/capacity=2" "regions/$name/"{used,total}"_bytes=$big")
 	done
 	sim_add a "${settings[@]}"
-	run -0 drmtelem watch "${ours[@]}" --json -n 3
+	run -0 drmtelem watch -d drm_telemetry_sim --json -n 3
 	check '.[-1] | (.engines, .regions | [keys[] | length] == [range(16; 32)]),
 		.engines[].capacity == 2, .regions[][] == pow(2; 40)'
 }
