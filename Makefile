@@ -86,7 +86,7 @@ nvtop: ## build build/nvtop/nvtop: Debian's nvtop with a back end on our library
 	@scripts/build-nvtop
 
 deb: ## build Debian packages of the programs, the library and the module in build/
-	@$(MAKE) --no-print-directory -C tools/drmtelem deb
+	@scripts/build-deb $(if $(findstring command,$(origin O)),'$(O)',build)
 
 static: ## build build/static/drmtelem, which needs no library
 	@$(MAKE) --no-print-directory -C tools/drmtelem static WERROR=1 SANITIZE=

@@ -42,6 +42,11 @@ setup() {
 	done
 }
 
+@test "make deb does not complain of pkg-config before it has installed it" {
+	run -0 --separate-stderr env -u MAKEFLAGS make -n -C "$top" deb PKG_CONFIG=absent
+	[[ $output == *build-deb* && ! $stderr ]]
+}
+
 @test "the build stops if debian/changelog and the programs differ in version" {
 	cp -r "$top/debian" checkout
 	sed -i 's/^VERSION := .*/VERSION := 9.9.9/' checkout/tools/drmtelem/Makefile
@@ -119,6 +124,28 @@ setup() {
 	touch "$module/in-use"
 	run -0 machine sudo dpkg --remove drmtelem-dkms
 	[[ $output == *'stays until you reboot'* ]]
+}
+
+@test "an upgrade that cannot be unpacked leaves the module in DKMS" {
+	rm "root/usr/lib/modules/$release/build"
+	machine sudo sh -c 'dpkg --install build/drmtelem-dkms_*.deb'
+	head -c -20000 checkout/build/drmtelem-dkms_*.deb >checkout/cut.deb
+
+	run -1 machine sudo dpkg --install cut.deb
+	[[ $output == *'Unpacking drmtelem-dkms'* ]]
+	[[ $(machine sudo dkms status) == drmtelem/*': added' ]]
+}
+
+@test "removal in a chroot or a container leaves the host's module loaded" {
+	mkdir root/sys/module/drm_telemetry
+	touch root/run/chroot
+	machine sudo sh -c 'dpkg --unpack build/drmtelem-dkms_*.deb'
+	machine sudo /var/lib/dpkg/info/drmtelem-dkms.prerm remove
+	[[ -d root/sys/module/drm_telemetry ]]
+
+	rm -r root/run/chroot "root/usr/lib/modules/$release"
+	machine sudo /var/lib/dpkg/info/drmtelem-dkms.prerm remove
+	[[ -d root/sys/module/drm_telemetry ]]
 }
 
 @test "the packages and make install do not overwrite or remove each other's files" {
