@@ -10,6 +10,7 @@
 
 #include <linux/jiffies.h>
 #include <linux/ktime.h>
+#include <linux/sched/isolation.h>
 
 #include <drm/drm_device.h>
 #include <drm/drm_print.h>
@@ -191,8 +192,12 @@ static void drm_telemetry_schedule(struct drm_telemetry *tel)
 	if (left_ns > 0)
 		delay = clamp_t(u64, nsecs_to_jiffies64(left_ns), 1, MAX_JIFFY_OFFSET);
 
-	/* A governor postpones the timer at each window. Moving it is cheaper than requeueing. */
-	if (!delay || !mod_timer_pending(&tel->timer.timer, jiffies + delay))
+	/*
+	 * A governor postpones the timer at each window, and moving it is cheaper than
+	 * requeueing the work. But only the workqueue keeps it off isolated CPUs.
+	 */
+	if (!delay || housekeeping_enabled(HK_TYPE_TIMER) ||
+	    !mod_timer_pending(&tel->timer.timer, jiffies + delay))
 		mod_delayed_work(drm_telemetry_wq, &tel->timer, delay);
 }
 
