@@ -18,8 +18,6 @@ time_jobs() {
 }
 
 unplug 0 0
-# Until the kernel's random generator is seeded, each new slab page costs several hashes.
-head -c1 /dev/random >/dev/null
 
 [[ $kernel == series ]] || rmmod drm_telemetry
 modprobe sim_empty engine=0
