@@ -154,6 +154,9 @@ static void job_begin(struct gpu *gpu, struct dma_fence *fence, struct job_list 
  * only the jobs whose fence has no reference left but ours. Such a fence will
  * never signal: a scheduler that is destroyed with jobs pending just drops its
  * references.
+ *
+ * Calls for one GPU must not overlap, because a dropped job stays on its list until
+ * it has ended. The core's lock orders the readings, and jobs_stop() follows the last.
  */
 static void jobs_drop(struct gpu *gpu, bool all)
 {

@@ -122,6 +122,17 @@ stays_busy() {
 	check '.[0] | .busy_ns == 0 and .engines.render.busy_ns == 0' gets
 }
 
+# The scheduler may be preempted before it looks at the fence. That delay must not count as load.
+# The device has no governor, so nothing reads its load in the middle of a job.
+# bats test_tags=plain
+@test "a job that has ended before the scheduler waits for it counts only until its end" {
+	sim_add gpu source=counter engines/render/job_us=0
+	suffer signalled faults 8
+	go_idle gpu
+	query_now >gets
+	check '.[0].engines.render.busy_ns == 0' gets
+}
+
 has_empty_rings() {
 	! counted "$1" running 1
 }

@@ -5,9 +5,11 @@
  * would give too much, because jobs overlap.
  *
  * A job takes no lock here unless it is the first or the last that the scheduler
- * waits for, and it reads no clock, because its fences already have timestamps.
- * Jobs begin one at a time, and cannot end before drm_sched_telemetry_begin() has
- * returned. So the telemetry core never sees an end before its begin.
+ * waits for. It normally reads no clock, because its fences have timestamps.
+ *
+ * A job cannot end before its drm_sched_telemetry_begin() has returned, so the
+ * telemetry core never sees an end before the matching begin. It may see the next
+ * begin before an end, which for that moment counts as a second busy unit.
  *
  * The scheduler's pending list cannot stand in for the count of jobs: it also
  * holds finished and stopped jobs, drivers modify it, and its lock cannot be
@@ -16,6 +18,8 @@
 
 #include <linux/err.h>
 #include <linux/export.h>
+#include <linux/minmax.h>
+#include <linux/timekeeping.h>
 #include <linux/xarray.h>
 
 #include <drm/drm_device.h>
@@ -42,7 +46,9 @@ static DEFINE_XARRAY_FLAGS(drm_sched_attached, XA_FLAGS_ALLOC1 | XA_FLAGS_LOCK_I
  *
  * @sched counts as busy from when &drm_sched_backend_ops.run_job returns a
  * fence until all such fences have signalled. The time between drm_sched_stop()
- * and drm_sched_start() does not count.
+ * and drm_sched_start() does not count. A job ends at its hardware fence's
+ * timestamp, so a driver that uses dma_fence_signal_timestamp() must pass a
+ * CLOCK_MONOTONIC time that is not in the future.
  *
  * Each busy scheduler adds busy time to its engine, but no more than @capacity
  * schedulers count at once. @dev is busy while any of its schedulers is.
@@ -88,13 +94,31 @@ void drm_sched_set_engine(struct drm_gpu_scheduler *sched, struct drm_device *de
 }
 EXPORT_SYMBOL(drm_sched_set_engine);
 
+/*
+ * Return when @job ended, for a job that does not end in its hardware fence's callback.
+ * If that fence signalled before the callback could be added, the scheduler may have
+ * been preempted since, and that delay is not load. The fence can also be older than
+ * the job, as the stub fence is.
+ */
+ktime_t drm_sched_telemetry_end_time(struct drm_sched_job *job)
+{
+	struct dma_fence *parent = job->s_fence->parent;
+
+	if (!parent || !test_bit(DMA_FENCE_FLAG_TIMESTAMP_BIT, &parent->flags))
+		return ktime_get();
+
+	/* Without the fence's lock the timestamp may not be visible yet, so bound it both ways. */
+	return clamp(parent->timestamp, job->s_fence->scheduled.timestamp, ktime_get());
+}
+
 void __drm_sched_telemetry_cleanup(struct drm_sched_job *job)
 {
 	unsigned long flags;
 
 	xa_lock_irqsave(&drm_sched_attached, flags);
-	if (xa_load(&drm_sched_attached, job->telemetry_id) == job->sched)
-		drm_sched_telemetry_end(job, NULL);
+	if (xa_load(&drm_sched_attached, job->telemetry_id) == job->sched &&
+	    drm_sched_telemetry_remove(job))
+		drm_telemetry_engine_end(job->sched->telemetry.engine);
 	xa_unlock_irqrestore(&drm_sched_attached, flags);
 }
 

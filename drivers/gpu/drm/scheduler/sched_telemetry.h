@@ -4,13 +4,14 @@
 #define _DRM_SCHED_TELEMETRY_H_
 
 #include <linux/atomic.h>
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
 
 #include <drm/drm_telemetry.h>
 #include <drm/gpu_scheduler.h>
 
 #ifdef CONFIG_DRM_TELEMETRY
 
+ktime_t drm_sched_telemetry_end_time(struct drm_sched_job *job);
 void __drm_sched_telemetry_cleanup(struct drm_sched_job *job);
 void drm_sched_telemetry_fini(struct drm_gpu_scheduler *sched);
 
@@ -30,19 +31,31 @@ static inline void drm_sched_telemetry_begin(struct drm_sched_job *job, ktime_t 
 		drm_telemetry_engine_begin_at(t->engine, since);
 }
 
-/* Stop counting @job. @fence is its hardware fence if that is signalling now, or else NULL. */
-static inline void drm_sched_telemetry_end(struct drm_sched_job *job, struct dma_fence *fence)
+/* Take @job out of its scheduler's count. Returns true if that leaves the scheduler idle. */
+static inline bool drm_sched_telemetry_remove(struct drm_sched_job *job)
 {
 	struct drm_sched_telemetry *t = &job->sched->telemetry;
 	u32 id = job->telemetry_id;
 
 	if (!id)
-		return;
+		return false;
 
 	/* The ids differ if drm_sched_fini() has already stopped counting the job. */
 	job->telemetry_id = 0;
-	if (id == READ_ONCE(t->id) && atomic_dec_and_test(&t->jobs))
-		drm_telemetry_engine_end_at(t->engine, fence ? fence->timestamp : ktime_get());
+	return id == READ_ONCE(t->id) && atomic_dec_and_test(&t->jobs);
+}
+
+/* Stop counting @job. @fence is its hardware fence if that is signalling now, or else NULL. */
+static inline void drm_sched_telemetry_end(struct drm_sched_job *job, struct dma_fence *fence)
+{
+	struct drm_sched_telemetry *t = &job->sched->telemetry;
+	ktime_t at;
+
+	if (!drm_sched_telemetry_remove(job))
+		return;
+
+	at = fence ? fence->timestamp : drm_sched_telemetry_end_time(job);
+	drm_telemetry_engine_end_at(t->engine, at);
 }
 
 /* Like drm_sched_telemetry_end(), but job->sched may be unset or already freed. */
