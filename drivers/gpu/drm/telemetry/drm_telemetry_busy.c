@@ -88,8 +88,7 @@ EXPORT_SYMBOL(drm_telemetry_busy_set);
  * Context: Process context. Allocates memory.
  * Return: The engine, NULL if @dev has no telemetry, or an ERR_PTR() if the name is
  * invalid, there are too many engines or memory ran out. The caller need not check:
- * the functions that take an engine ignore NULL and error pointers, except for those
- * whose names end in _at.
+ * the functions that take an engine ignore NULL and error pointers.
  */
 struct drm_telemetry_engine *drm_telemetry_engine_get(struct drm_device *dev, const char *name,
 						      u32 capacity)
@@ -181,8 +180,7 @@ EXPORT_SYMBOL(drm_telemetry_engine_end);
 
 /**
  * drm_telemetry_engine_begin_at - drm_telemetry_engine_begin() with a known time
- * @engine: a valid engine. Unlike the other functions, this does not ignore NULL or
- *	an error pointer.
+ * @engine: engine from drm_telemetry_engine_get()
  * @at: when the work began, in CLOCK_MONOTONIC. This must not be in the future.
  *
  * This saves reading the clock if the caller has the time already, such as from a
@@ -192,20 +190,22 @@ EXPORT_SYMBOL(drm_telemetry_engine_end);
  */
 void drm_telemetry_engine_begin_at(struct drm_telemetry_engine *engine, ktime_t at)
 {
-	drm_telemetry_tracker_begin(engine, ktime_to_ns(at));
+	if (!IS_ERR_OR_NULL(engine))
+		drm_telemetry_tracker_begin(engine, ktime_to_ns(at));
 }
 EXPORT_SYMBOL(drm_telemetry_engine_begin_at);
 
 /**
  * drm_telemetry_engine_end_at - drm_telemetry_engine_end() with a known time
- * @engine: a valid engine
+ * @engine: engine from drm_telemetry_engine_get()
  * @at: when the work ended, as for drm_telemetry_engine_begin_at()
  *
  * Context: Any context.
  */
 void drm_telemetry_engine_end_at(struct drm_telemetry_engine *engine, ktime_t at)
 {
-	drm_telemetry_tracker_end(engine, ktime_to_ns(at));
+	if (!IS_ERR_OR_NULL(engine))
+		drm_telemetry_tracker_end(engine, ktime_to_ns(at));
 }
 EXPORT_SYMBOL(drm_telemetry_engine_end_at);
 

@@ -371,7 +371,9 @@ static void an_engine_with_a_bad_name_is_refused(struct kunit *test)
 	drm_telemetry_engine_set_capacity(bad, 2);
 	drm_telemetry_engine_set_on_cpu(bad);
 	drm_telemetry_engine_begin(bad);
+	drm_telemetry_engine_begin_at(bad, ktime_get());
 	KUNIT_EXPECT_EQ(test, next_window(test)->num_engines, 0);
+	drm_telemetry_engine_end_at(bad, ktime_get());
 	drm_telemetry_engine_end(bad);
 }
 
