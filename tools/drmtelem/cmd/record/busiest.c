@@ -21,11 +21,16 @@ void busiest_note(struct busiest *busiest, const struct drmtelem_sample *sample)
 }
 
 /* The first scan is needed in any case: loads are measured from it. */
-uint64_t busiest_deadline(const struct busiest *busiest)
+struct beat busiest_next(const struct busiest *busiest)
 {
 	bool wanted = busiest->worked || !busiest->clients.scanned_ns;
 
-	return wanted && !busiest->off ? busiest->next_ns : NEVER;
+	if (!wanted || busiest->off)
+		return (struct beat){ NEVER, NEVER };
+	return (struct beat){
+		.due_ns = max_u64(busiest->beat.due_ns, busiest->next_ns),
+		.deadline = max_u64(busiest->beat.deadline, busiest->next_ns),
+	};
 }
 
 bool busiest_step(struct busiest *busiest, const struct source *src)
@@ -43,7 +48,8 @@ bool busiest_step(struct busiest *busiest, const struct source *src)
 	if (ret)
 		return false;
 	clients_warn_slow(clients, INTERVAL_NS);
-	busiest->next_ns = max_u64(clients->scanned_ns + INTERVAL_NS, clients_due(clients));
+	beat_advance(&busiest->beat, clients->scanned_ns, INTERVAL_NS);
+	busiest->next_ns = clients_due(clients);
 	busiest->worked = false;
 	return true;
 }

@@ -3,6 +3,7 @@
 #ifndef BUSIEST_H
 #define BUSIEST_H
 
+#include "cmd/record/beat.h"
 #include "cmd/record/file.h"
 #include "procs/clients.h"
 
@@ -11,14 +12,15 @@ struct busiest {
 	struct clients clients;
 	bool off;			/* by an option, or after a failure */
 	bool worked;			/* some device may have worked since the last scan */
+	struct beat beat;		/* of the scans */
 	uint64_t next_ns;		/* the earliest time for the next step */
 };
 
 /* Give it each sample. */
 void busiest_note(struct busiest *busiest, const struct drmtelem_sample *sample);
 
-/* When busiest_step() is due: a time of now_ns(), or NEVER. */
-uint64_t busiest_deadline(const struct busiest *busiest);
+/* When busiest_step() is due. Both times may be NEVER. */
+struct beat busiest_next(const struct busiest *busiest);
 
 /* Do a short part of a scan. Returns whether it is complete, so that busiest_write() is due. */
 bool busiest_step(struct busiest *busiest, const struct source *src);

@@ -10,6 +10,7 @@
 #include "cmd/record/busiest.h"
 #include "cmd/record/marks.h"
 #include "cmd/record/recorder.h"
+#include "cmd/record/waiter.h"
 #include "model/cover.h"
 #include "sensors/cpu.h"
 #include "sensors/gpu.h"
@@ -23,7 +24,9 @@ struct recorder {
 	struct context mark;		/* if it has a name, it waits for the windows before it */
 	struct busiest busiest;
 	struct cpu_meter cpu;
-	uint64_t next_cpu_ns, end_ns;
+	struct beat cpu_beat;
+	struct waiter waiter;
+	uint64_t end_ns;
 	bool source_failed;
 };
 
@@ -72,12 +75,11 @@ static void write_queued(struct recorder *rec)
 
 static void write_cpu(struct recorder *rec)
 {
-	uint64_t interval_ns = rec->request->cpu_interval_ns;
 	struct context context;
 
 	cpu_read(&rec->cpu, &context);
 	file_write(&rec->file, &(struct event){ EVENT_CPU, .context = &context });
-	rec->next_cpu_ns = rec->cpu.read_ns + interval_ns;
+	beat_advance(&rec->cpu_beat, rec->cpu.read_ns, rec->request->cpu_interval_ns);
 }
 
 static void take_mark(void *arg, char *name)
@@ -106,11 +108,12 @@ static void start(struct recorder *rec)
 
 	/* Nothing is written yet, so a signal may kill us. */
 	if (file_prepare(&rec->file, request->output) || marks_open(&rec->marks) ||
+	    waiter_open(&rec->waiter, source_fd(rec->cover.src), rec->marks.fd) ||
 	    cover_begin(&rec->cover))
 		die_failed();
 	cpu_read(&rec->cpu, &unused);
 	start_ns = rec->cpu.read_ns;
-	rec->next_cpu_ns = start_ns + request->cpu_interval_ns;
+	beat_advance(&rec->cpu_beat, start_ns, request->cpu_interval_ns);
 	rec->end_ns = request->duration_ns ? start_ns + request->duration_ns : NEVER;
 
 	if (request->command)
@@ -125,7 +128,7 @@ static void start(struct recorder *rec)
 		warning("recording until Ctrl-C; to mark a moment: echo NAME >%s", rec->marks.path);
 }
 
-/* Nothing may withdraw a request to stop between this and the next poll(). */
+/* Nothing may withdraw a request to stop between this and the next wait. */
 static bool is_over(struct recorder *rec)
 {
 	rec->cover.interrupted |= stop_clear_was_end();
@@ -137,24 +140,19 @@ static bool is_over(struct recorder *rec)
 static void follow(struct recorder *rec)
 {
 	struct source *src = rec->cover.src;
-	struct pollfd fds[] = {
-		{ .fd = rec->marks.fd, .events = POLLIN },
-		{ .fd = source_fd(src), .events = POLLIN },
-	};
 
 	write_queued(rec);
 	while (!is_over(rec)) {
-		uint64_t deadline = min_u64(rec->next_cpu_ns, busiest_deadline(&rec->busiest));
-		uint64_t now;
+		uint64_t now, deadline = min_u64(rec->cpu_beat.deadline, rec->end_ns);
 
-		if (poll(fds, ARRAY_SIZE(fds), timeout_ms(min_u64(deadline, rec->end_ns))) > 0 &&
-		    fds[0].revents)
+		deadline = min_u64(deadline, busiest_next(&rec->busiest).deadline);
+		if (waiter_wait(&rec->waiter, deadline))
 			marks_read(&rec->marks, take_mark, rec);
 		write_queued(rec);
 		now = now_ns();
-		if (now >= rec->next_cpu_ns && now < rec->end_ns)
+		if (now >= rec->cpu_beat.due_ns && now < rec->end_ns)
 			write_cpu(rec);
-		if (now >= busiest_deadline(&rec->busiest) && busiest_step(&rec->busiest, src))
+		if (now >= busiest_next(&rec->busiest).due_ns && busiest_step(&rec->busiest, src))
 			busiest_write(&rec->busiest, src, &rec->file);
 	}
 }
@@ -205,6 +203,7 @@ int recorder_run(struct source *src, const struct request *request)
 
 	start(&rec);
 	follow(&rec);
+	waiter_close(&rec.waiter);
 	finish(&rec);
 	file_close(&rec.file);
 	clients_free(&rec.busiest.clients);
