@@ -44,12 +44,20 @@ teardown() {
 	restored 0
 }
 
+# has_slept PID COUNT: set $sleeps to how often it has blocked, and succeed if that is COUNT or more.
+has_slept() {
+	[[ $(<"/proc/$1/status") =~ [^n]voluntary_ctxt_switches:[[:space:]]*([0-9]+) ]]
+	sleeps=${BASH_REMATCH[1]}
+	((sleeps >= $2))
+}
+
 @test "top shows sensors and CPU load, reads on in a pause, and signals a client if it may" {
-	local status=0
+	local status=0 sleeps
 
 	sim_add a job_us=10000 busy_source=queued hwmon=power temperature_mc=61000 power_uw=42500000
 	spawn bash -c 'exec 4<"$0"; while :; do :; done' "/dev/dri/$(sim_card a)"
-	start 100 24 'setpriv --bounding-set -kill drmtelem top -d drm_telemetry_sim --interval 200ms'
+	start 100 24 "sh -c 'echo \$\$ >pid; exec setpriv --bounding-set -kill \
+		drmtelem top -d drm_telemetry_sim --interval 200ms'"
 	see '61°C 42.5W' 'load ≤100.0%' "${spawned[0]} root .*% +[1-9][0-9]*\.[0-9]% .* bash -c"
 
 	press 'Tab K Enter' "Send SIGTERM to ${spawned[0]}\\?"
@@ -66,7 +74,11 @@ teardown() {
 	# The throttling starts and ends within the pause, and is in the graph after it.
 	press '- Space' 'paused .*every 0.1s'
 	echo 400000000 >"$(sim_devfreq a)/max_freq"
-	drmtelem watch -d drm_telemetry_sim --interval 100ms --count 5
+	drmtelem watch -d drm_telemetry_sim --count 2
+	# top blocks only a few times for each update. Then slow it, or the graph would scroll away.
+	has_slept "$(<pid)" 0
+	wait_until has_slept "$(<pid)" $((sleeps + 20))
+	press '+ + + + + + + +' 'paused .*every 60s'
 	echo 1000000000 >"$(sim_devfreq a)/max_freq"
 	shows paused active
 	[[ $screen != *╌* ]]
