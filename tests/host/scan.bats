@@ -199,6 +199,44 @@ within() {
 		(.[-1].notes | test("^clients are read only every 8 s, to keep scans within 10% "))'
 }
 
+@test "one very slow scan does not hold up the next ones, but a second is paid for" {
+	mkdir -p proc/{self,1}
+	MOCK_BATCH_MS=30000 scanner 10
+	for wait in '< 60000' '> 500000'; do
+		scan 1
+		client 10
+		scan 1
+		slow=$output
+		rm -r proc/10
+		scan 1
+		output=$slow$output
+		holds ".[1].ms - .[0].ms $wait"
+	done
+}
+
+@test "one very slow search does not keep new clients from being found" {
+	mkdir -p proc/{self,1}
+	MOCK_LOOK_MS=30000 scanner 10
+	scan 0
+	bystander 100 1
+	scan 1
+	client 10
+	scan 10
+	holds '.[0].clients | has("10")'
+}
+
+@test "a file that no process held for a scan, as in a socket, is not taken for a new one" {
+	client 10
+	scanner 0
+	scan 0
+	rm -r proc/10
+	scan 1
+	stage 11 app 1 "$PWD/node" 'drm-client-id: 10' 'drm-engine-gfx: 5 ns'
+	client 12
+	scan 1
+	holds '.[0].clients | map_values(.has_load) == {"11": false, "12": true}'
+}
+
 @test "each of many clients gets its own figures, on both sides of blocked reads" {
 	for pid in {100..139}; do client "$pid" "$pid"; done
 	for pid in 100 117 118 139; do block $pid; done

@@ -16,6 +16,7 @@ struct budget {
 	/* Private. */
 	int64_t refresh_ns, search_ns;	/* the CPU time that is left; a debt is negative */
 	uint64_t granted_ns;		/* when budget_grant() was last called; 0 for never */
+	uint64_t strict_until_ns;	/* until then, no debt is forgiven */
 	bool is_free;			/* the present scan is not charged */
 };
 

@@ -179,7 +179,7 @@ static void end_scan(struct clients *clients, const struct source *src)
 
 	if (clients->count)
 		qsort(clients->at, clients->count, sizeof(*clients->at), compare_pids);
-	files_collect(&now.files, &scanner->walk, src);
+	files_collect(&now.files, &clients->files, &scanner->walk, src);
 	add_clients(&now, clients, src);
 	for (size_t i = 0; i < now.count; i++) {
 		holders_sort(&now.at[i].others);

@@ -33,7 +33,7 @@ static struct open_file *insert(struct open_files *files, struct open_file *file
 {
 	if (file->info.client_id == UNKNOWN)
 		return file;
-	files->highest_id = max_u64(files->highest_id, file->info.client_id);
+	files->next_id = max_u64(files->next_id, file->info.client_id + 1);
 	return *(struct open_file **)must(tsearch(file, &files->by_id, compare_ids));
 }
 
@@ -58,9 +58,11 @@ static void add_file(struct open_files *files, const struct source *src,
 		holders_add(&file->holders, found);
 }
 
-void files_collect(struct open_files *files, const struct proc_walk *walk,
-		   const struct source *src)
+void files_collect(struct open_files *files, const struct open_files *before,
+		   const struct proc_walk *walk, const struct source *src)
 {
+	/* A file may come back: while it is passed through a socket, no process holds it. */
+	files->next_id = before->next_id;
 	/* The tree points into the array, which therefore cannot grow. */
 	files->at = xreallocarray(NULL, walk->count + 1, sizeof(*files->at));
 	for (size_t i = 0; i < walk->count; i++)
@@ -75,7 +77,7 @@ void file_measure(struct open_file *file, const struct open_files *before, uint6
 	const struct open_file *old = found ? *found : NULL;
 	uint64_t since_ns = old ? old->read_ns : before_ns, id = file->info.client_id;
 	/* The kernel's ids only grow. */
-	bool is_new = may_be_new && id != UNKNOWN && id >= before->highest_id;
+	bool is_new = may_be_new && id != UNKNOWN && id >= before->next_id;
 
 	file->idle = old;
 	/* The same text again: remember what dt_counters_measure() made of its dips and resets. */

@@ -24,12 +24,12 @@ struct open_files {
 
 	/* Private. */
 	void *by_id;			/* a tree for tsearch() */
-	uint64_t highest_id;
+	uint64_t next_id;		/* above each id in this scan and the earlier ones */
 };
 
-/* Fill @files from @walk, whose readings are done. */
-void files_collect(struct open_files *files, const struct proc_walk *walk,
-		   const struct source *src);
+/* Fill @files from @walk, whose readings are done. @before are the files of the last scan. */
+void files_collect(struct open_files *files, const struct open_files *before,
+		   const struct proc_walk *walk, const struct source *src);
 
 /*
  * Find @file's work since @before, the files of the scan at @before_ns. Unless @may_be_new,
