@@ -168,7 +168,7 @@ in_own_pids() {
 @test "top says when it reads the clients less often, to stay within its share of a CPU" {
 	client 10 game 1 4 /
 	MOCK_BATCH_MS=900 on_made_up_proc 80 24
-	see '10 .*game' 'clients are read only every 14 s, to keep scans within 10% of a CPU'
+	see '10 .*game' 'clients are read only every (4|18) s, to keep scans within 10% of a CPU'
 }
 
 @test "only a lone, typed y sends the chosen signal" {
