@@ -138,7 +138,7 @@ static void expect_status(int runtime_status, const char *wanted)
 	if (pread(runtime_status, text, sizeof(text) - 1, 0) < 0)
 		err(1, "runtime_status");
 	text[strcspn(text, "\n")] = '\0';
-	if (strcmp(text, wanted))
+	if (strcmp(text, wanted) != 0)
 		errx(1, "the device should be %s, but is %s", wanted, text);
 }
 
@@ -180,7 +180,8 @@ static void run_slice(struct side_state *state, int autosuspend_delay, int runti
 
 void bench_resume(char **args)
 {
-	size_t slices = atoi(args[0]) * NS_PER_S / (SIDES * SLICE_FRAMES * FRAME_NS), i;
+	size_t slices = strtoul(args[0], NULL, 10) * NS_PER_S / (SIDES * SLICE_FRAMES * FRAME_NS);
+	size_t i;
 	int autosuspend_delay = open_device_file(args[1], "power/autosuspend_delay_ms", O_WRONLY);
 	int runtime_status = open_device_file(args[1], "power/runtime_status", O_RDONLY);
 	atomic_ulong *reads = mmap(NULL, SIDES * sizeof(*reads), PROT_READ | PROT_WRITE,
@@ -212,7 +213,8 @@ void bench_resume(char **args)
 		report(side_names[side], "reads", reads[side]);
 		report(side_names[side], "median", median(state->delays_ns, state->count));
 		/* median() has sorted them. */
-		report(side_names[side], "p99", state->delays_ns[state->count * 99 / 100]);
+		i = state->count * 99 / 100;
+		report(side_names[side], "p99", state->delays_ns[i]);
 		free(state->delays_ns);
 	}
 }

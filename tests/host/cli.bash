@@ -8,6 +8,16 @@ setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 }
 
+# wait_until COMMAND...: repeat it until it succeeds, for at most a minute.
+wait_until() {
+	local deadline=$((SECONDS + 60))
+
+	until "$@"; do
+		((SECONDS < deadline)) || return
+		sleep 0.01
+	done
+}
+
 # refuses STATUS PATTERN ARG...: drmtelem prints nothing but one line on stderr.
 refuses() {
 	run --separate-stderr "-$1" drmtelem "${@:3}"

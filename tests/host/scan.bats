@@ -18,15 +18,6 @@ teardown() {
 	((${#spawned[@]} == 0)) || kill -KILL "${spawned[@]}" 2>/dev/null || true
 }
 
-wait_until() {
-	local deadline=$((SECONDS + 60))
-
-	until "$@"; do
-		((SECONDS < deadline)) || return
-		sleep 0.01
-	done
-}
-
 # scanner PERCENT: start scan-clients, on ./proc if there is one.
 scanner() {
 	local user=()

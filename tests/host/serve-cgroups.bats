@@ -17,15 +17,6 @@ teardown() {
 	[[ ! ${server:-} ]] || { kill "$server" && wait "$server"; }
 }
 
-wait_until() {
-	local deadline=$((SECONDS + 60))
-
-	until "$@"; do
-		((SECONDS < deadline)) || return
-		sleep 0.01
-	done
-}
-
 # serve OPTION...: start it, and set $port.
 serve() {
 	local user=()
