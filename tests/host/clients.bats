@@ -51,14 +51,6 @@ clients() {
 		exec "$PWD/drmtelem" clients --interval 1ms "$@"' - "$@"
 }
 
-wait_until() {
-	for _ in {1..600}; do
-		! "$@" || return 0
-		sleep 0.05
-	done
-	false
-}
-
 # between_scans PID COMMAND: run COMMAND while the first scan reads the fdinfo of PID.
 between_scans() {
 	local info=proc/$1/fdinfo/3

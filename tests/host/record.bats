@@ -21,14 +21,6 @@ recorded() {
 	holds "def marks: map(select(.type == \"mark\").name); $1"
 }
 
-wait_until() {
-	for _ in {1..1200}; do
-		! "$@" || return 0
-		sleep 0.05
-	done
-	false
-}
-
 # in_background ARG...: start record, and set $recorder.
 in_background() {
 	env --default-signal=INT mock-drmtelem record "$@" 2>said 3>&- &
