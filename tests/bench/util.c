@@ -33,7 +33,7 @@ void sleep_until(uint64_t ns)
 
 void report(const char *subject, const char *quantity, double value)
 {
-	dprintf(STDOUT_FILENO, "%s.%s %.1f\n", subject, quantity, value);
+	dprintf(STDOUT_FILENO, "%s.%s %.3f\n", subject, quantity, value);
 }
 
 static int compare(const void *a, const void *b)
