@@ -21,8 +21,9 @@ struct dt_attrs {
 
 static inline bool dt_attrs_ok(struct dt_attrs attrs)
 {
-	return attrs.left >= NLA_HDRLEN && attrs.at->nla_len >= NLA_HDRLEN &&
-	       attrs.at->nla_len <= attrs.left;
+	int len = attrs.left >= NLA_HDRLEN ? attrs.at->nla_len : 0;
+
+	return len >= NLA_HDRLEN && len <= attrs.left;
 }
 
 static inline void dt_attrs_next(struct dt_attrs *attrs)

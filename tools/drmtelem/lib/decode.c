@@ -27,7 +27,7 @@ static void forget(void *first, size_t size)
 static inline bool store(void *holder, const struct dt_numbers *numbers, const struct nlattr *attr)
 {
 	/* A number has no flags in its type. */
-	size_t end = attr->nla_type < DT_NUMBERS_MAX ? numbers->end_of[attr->nla_type] : 0;
+	size_t type = attr->nla_type, end = type < DT_NUMBERS_MAX ? numbers->end_of[type] : 0;
 
 	if (end)
 		*(uint64_t *)((char *)holder + end - sizeof(uint64_t)) = dt_attr_number(attr);
@@ -65,10 +65,10 @@ static bool copy_name(char name[DT_NAME_SIZE], const struct nlattr *attr)
 	return false;
 }
 
-static int decode_part(struct dt_attrs attrs, unsigned int name_type,
-		       const struct dt_numbers *numbers, struct dt_parts *parts)
+static inline int decode_part(struct dt_attrs attrs, unsigned int name_type,
+			      const struct dt_numbers *numbers, struct dt_parts *parts)
 {
-	struct dt_part *part = dt_parts_add(parts, "");
+	struct dt_part *part = dt_parts_add_unnamed(parts);
 	const struct nlattr *name = NULL;
 
 	if (!part)

@@ -53,8 +53,9 @@ static uint64_t get(const void *holder, const struct dt_numbers *numbers, unsign
 {
 	size_t end = key < DT_NUMBERS_MAX ? numbers->end_of[numbers->type_of[key]] : 0;
 
-	return holder && end ? ((const uint64_t *)holder)[end / sizeof(uint64_t) - 1] :
-			       DRMTELEM_UNKNOWN;
+	if (!holder || !end)
+		return DRMTELEM_UNKNOWN;
+	return *(const uint64_t *)((const char *)holder + end - sizeof(uint64_t));
 }
 
 static const struct dt_part *part_at(const struct dt_parts *parts, size_t index)

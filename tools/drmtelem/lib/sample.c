@@ -20,14 +20,9 @@ static int reserve(struct dt_parts *parts, size_t count)
 	return 0;
 }
 
-struct dt_part *dt_parts_add(struct dt_parts *parts, const char *name)
+struct dt_part *dt_parts_add_unnamed(struct dt_parts *parts)
 {
-	struct dt_part *part;
-
-	if (reserve(parts, parts->count + 1))
-		return NULL;
-	part = &parts->at[parts->count++];
-	*part = (struct dt_part){
+	static const struct dt_part unknown = {
 		.load_percent = NAN,
 		.capacity = 1,
 		.window_busy_ns = DRMTELEM_UNKNOWN,
@@ -36,7 +31,18 @@ struct dt_part *dt_parts_add(struct dt_parts *parts, const char *name)
 		.total_bytes = DRMTELEM_UNKNOWN,
 		.freq_hz = DRMTELEM_UNKNOWN,
 	};
-	if (*name)
+
+	if (reserve(parts, parts->count + 1))
+		return NULL;
+	parts->at[parts->count] = unknown;
+	return &parts->at[parts->count++];
+}
+
+struct dt_part *dt_parts_add(struct dt_parts *parts, const char *name)
+{
+	struct dt_part *part = dt_parts_add_unnamed(parts);
+
+	if (part)
 		memcpy(part->name, name, strnlen(name, DT_NAME_SIZE - 1));
 	return part;
 }

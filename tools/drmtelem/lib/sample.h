@@ -50,6 +50,7 @@ struct drmtelem_sample {
 
 /* Append a part with unknown numbers and a capacity of 1. Returns NULL if out of memory. */
 struct dt_part *dt_parts_add(struct dt_parts *parts, const char *name);
+struct dt_part *dt_parts_add_unnamed(struct dt_parts *parts);
 struct dt_part *dt_parts_find(const struct dt_parts *parts, const char *name);
 
 /* Returns 0 or -ENOMEM. */
